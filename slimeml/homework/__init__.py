@@ -1,0 +1,1 @@
+"""Homework that a teacher sets and marks."""
