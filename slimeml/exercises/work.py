@@ -14,8 +14,9 @@ from ipywidgets import HTML, VBox
 from slimeml.exercises import cards
 from slimeml.jupyter import cells
 from slimeml.jupyter.record import Entry, Record
+from slimeml.languages import phrase, tr
 
-NOT_WRITTEN = (
+NOT_WRITTEN = phrase(
     "Your answers cannot be written to the folder `progress`. Save this notebook to keep them."
 )
 
@@ -77,7 +78,7 @@ class Work:
             nonlocal stored
             fallback, metadata = latest = draw(), self.record.metadata(key)
             at_risk = metadata and not self.record.is_written
-            warning.value = cards.paragraph("⚠", NOT_WRITTEN) if at_risk else ""
+            warning.value = cards.paragraph("⚠", tr(NOT_WRITTEN)) if at_risk else ""
             if latest != stored:
                 send = output.update if stored else output.display
                 send(fallback, metadata=metadata, raw=True)

@@ -1,4 +1,5 @@
 // One sentence and one button, above a lesson.
+import { tr } from "./words.js";
 
 const style = document.createElement("link");
 Object.assign(style, { rel: "stylesheet", href: new URL("banner.css", import.meta.url) });
@@ -11,7 +12,7 @@ export class Banner {
     this.widget.node.role = "status";
     this.widget.hide();
     panel.contentHeader.addWidget(this.widget);
-    panel.node.dataset.lessonStarting = "The lesson is starting…"; // shown by banner.css
+    panel.node.dataset.lessonStarting = tr("The lesson is starting…"); // shown by banner.css
   }
 
   show(sentence, label, onClick) {

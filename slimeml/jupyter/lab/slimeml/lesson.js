@@ -4,6 +4,7 @@ import { Place } from "./place.js";
 import { codeCells, failed, runCell, waitForKernel, wasStopped } from "./running.js";
 import { Saving, work } from "./saving.js";
 import { reconnectWidgets, widgetKeeper } from "./widgets.js";
+import { tr } from "./words.js";
 
 const FEWEST_COURSE_CELLS = 3; // in a copy of a lesson; one or two may match by chance
 
@@ -110,7 +111,8 @@ export class Lesson {
     }
     if (this.hasKernel) {
       await waitForKernel(session, ended, (stop) => {
-        banner.show("Python is busy, so the lesson cannot start.", "Stop Python's work", stop);
+        const sentence = tr("Python is busy, so the lesson cannot start.");
+        banner.show(sentence, tr("Stop Python's work"), stop);
       });
     }
     if (ended()) return;
@@ -136,16 +138,17 @@ export class Lesson {
 
   offerToRun() {
     const sentence = this.own
-      ? "Python has stopped, so the pictures cannot move."
-      : "This notebook is not running: run it if it is yours, or if you trust its author.";
-    this.banner.show(sentence, "Run the lesson", async () => {
+      ? tr("Python has stopped, so the pictures cannot move.")
+      : tr("This notebook is not running. Run it if it is yours, or if you trust its author.");
+    this.banner.show(sentence, tr("Run the lesson"), async () => {
       this.own = (await this.launcher("PUT", this.panel)).own;
       await this.runAll({ retry: false });
     });
   }
 
   pointToError() {
-    this.banner.show("A cell has an error, but the other cells have run.", "Show the cell", () => {
+    const sentence = tr("A cell has an error, but the other cells have run.");
+    this.banner.show(sentence, tr("Show the cell"), () => {
       const notebook = this.panel.content;
       notebook.activeCellIndex = notebook.widgets.indexOf(codeCells(this.panel).find(failed));
       notebook.scrollToItem(notebook.activeCellIndex, "center");

@@ -1,4 +1,5 @@
 // Talking to the kernel, so that whatever one cell does, the next cell can run too.
+import { tr } from "./words.js";
 
 // In ms. The course's code, and imports, take long only on a slow or busy computer.
 const PATIENCE = { learner: 15_000, course: 120_000 };
@@ -59,19 +60,23 @@ export async function runCell(cell, session, CodeCell, fromCourse) {
   function onMessage(_, { header, parent_header }) {
     if (header.msg_type !== "execute_input" || parent_header.msg_id !== request) return;
     timer = setTimeout(() => {
-      note =
-        `This cell was stopped after ${patience / 1000} seconds, so that the other cells could ` +
-        "run.\nIt may have a loop that never ends. If it only needs more time, " +
-        "click it and press Shift+Enter.";
+      note = [
+        tr("This cell was stopped after {seconds} seconds, so that the other cells could run.", {
+          seconds: patience / 1000,
+        }),
+        tr("It may have a loop that never ends."),
+        tr("If it only needs more time, click it and press Shift+Enter."),
+      ];
       stopKernel(session, finished);
     }, patience);
   }
   function onStatus(_, status) {
     // A quick crash can lose the message that the cell has begun. The course's cells do not crash.
     if (status !== "autorestarting" || (fromCourse && !timer)) return;
-    note =
-      "Python crashed in this cell, so the other cells were run without it.\n" +
-      "To try it again, click it and press Shift+Enter.";
+    note = [
+      tr("Python crashed in this cell, so the other cells were run without it."),
+      tr("To try it again, click it and press Shift+Enter."),
+    ];
   }
   session.iopubMessage.connect(onMessage);
   session.statusChanged.connect(onStatus);
@@ -82,7 +87,7 @@ export async function runCell(cell, session, CodeCell, fromCourse) {
 
   if (cell.isDisposed) return;
   if (note && reply?.content.status !== "ok") {
-    const error = { output_type: "error", ename: STOPPED, evalue: source, traceback: [note] };
+    const error = { output_type: "error", ename: STOPPED, evalue: source, traceback: note };
     cell.model.outputs.fromJSON([error]);
   }
   // After an error, the kernel turns down the cells that were already waiting.

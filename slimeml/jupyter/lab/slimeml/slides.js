@@ -1,5 +1,6 @@
 // Presents the open notebook as slides, by showing a few of its blocks at a time (see custom.css).
 // A block is a code cell, or one paragraph, heading, list or table of a text cell.
+import { tr } from "./words.js";
 
 const COMMAND = "slimeml:slides";
 const [WIDTH, HEIGHT] = [1280, 720]; // slides are laid out at this size, then scaled to the window
@@ -71,10 +72,10 @@ class Show {
     this.counter = document.createElement("span");
     this.remote = Object.assign(document.createElement("nav"), { className: "slimeml-remote" });
     this.remote.append(
-      button("‹", "Previous slide", () => this.turn(-1)),
+      button("‹", tr("Previous slide"), () => this.turn(-1)),
       this.counter,
-      button("›", "Next slide", () => this.turn(1)),
-      button("✕", "Stop the slides", () => this.stop()),
+      button("›", tr("Next slide"), () => this.turn(1)),
+      button("✕", tr("Stop the slides"), () => this.stop()),
     );
   }
 
@@ -173,8 +174,8 @@ function take(event, act) {
 
 export default function addSlides(app) {
   app.commands.addCommand(COMMAND, {
-    label: "Slides",
-    caption: "Present this notebook as slides, from the selected cell",
+    label: tr("Slides"),
+    caption: tr("Present this notebook as slides, from the selected cell"),
     async execute() {
       const notebook = app.shell.currentWidget.content;
       await app.commands.execute("notebook:expand-all-headings");
