@@ -19,6 +19,7 @@ from slimeml.explorer.matplotlib_internals import avoids_the_data, has_grid, spi
 from slimeml.explorer.panels import DPI, Margins, Panels, check_size
 from slimeml.explorer.recording import RecordingRenderer
 from slimeml.explorer.rewind import Snapshot
+from slimeml.languages import tr
 from slimeml.plots.fonts import NO_FONT, match_language
 
 SHARP = 2  # the picture at rest has this many pixels to a CSS pixel, each way
@@ -150,7 +151,7 @@ class Canvas:
         for other in others:
             warnings.warn_explicit(other.message, other.category, other.filename, other.lineno)
         if others != caught:
-            warnings.warn(NO_FONT, stacklevel=1)
+            warnings.warn(tr(NO_FONT), stacklevel=1)
 
     def _margins_needed(self, renderer: RecordingRenderer) -> Margins:
         """The usual margins, widened for any label or legend that they cut off."""

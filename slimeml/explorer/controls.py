@@ -8,10 +8,13 @@ import numpy as np
 import traitlets
 from numpy.typing import ArrayLike
 
+from slimeml.languages import phrase, tr
 from slimeml.numerics.inputs import is_missing, whole_number
 
 MOST_POINTS = 500
-HOW_TO_EDIT = "Drag a point to move it. Click to add a point. Double-click a point to remove it."
+HOW_TO_EDIT = phrase(
+    "Drag a point to move it. Click to add a point. Double-click a point to remove it."
+)
 
 _first_states: WeakKeyDictionary[widgets.Widget, dict[str, Any]] = WeakKeyDictionary()
 
@@ -55,23 +58,35 @@ class Points(widgets.HBox):
         shapes = [column.shape for column in (x, y, labels) if column is not None]
         if x.ndim != 1 or len(set(shapes)) > 1:
             raise ValueError(
-                f"Points needs 1-D columns that all have one length, but their shapes are {shapes}."
+                tr(
+                    "Points needs 1-D columns that all have one length, "
+                    "but their shapes are {shapes}.",
+                    shapes=shapes,
+                )
             )
         if not np.isfinite([x, y]).all():
-            raise ValueError("Points needs finite numbers, but x or y holds NaN or infinity.")
+            raise ValueError(tr("Points needs finite numbers, but x or y holds NaN or infinity."))
         if len(x) > MOST_POINTS:
-            raise ValueError(f"Points takes at most {MOST_POINTS} points, but there are {len(x)}.")
+            raise ValueError(
+                tr(
+                    "Points takes at most {most} points, but there are {count}.",
+                    most=MOST_POINTS,
+                    count=len(x),
+                )
+            )
         if labels is not None and not len(labels):
-            raise ValueError("Points with labels needs at least one point of each class.")
+            raise ValueError(tr("Points with labels needs at least one point of each class."))
         if labels is not None and any(map(is_missing, labels)):
-            raise ValueError("Points needs a class for every point, but a label is missing (NaN).")
+            raise ValueError(
+                tr("Points needs a class for every point, but a label is missing (NaN).")
+            )
         if fewest is None:
             fewest = min(len(x), 2 if labels is None else 1)
         self.panel, self.fewest = panel, whole_number("fewest", fewest, least=0)
-        children = [widgets.Label(HOW_TO_EDIT)]
+        children = [widgets.Label(tr(HOW_TO_EDIT))]
         if labels is not None:
             options = [((names or {}).get(c, str(c)), c) for c in np.unique(labels).tolist()]
-            children.append(widgets.ToggleButtons(options=options, description="new points"))
+            children.append(widgets.ToggleButtons(options=options, description=tr("new points")))
         super().__init__(children, value=PointSet(x, y, labels))
         self.add_class("slimeml-points")
 
@@ -100,8 +115,8 @@ class Turn(widgets.HBox):
     """The angles of a 3-D view, for `ax.view_init(*view)`. Drag the panel or use the sliders."""
 
     def __init__(self, tilt: int = 25, turn: int = -60) -> None:
-        self.tilt = widgets.IntSlider(tilt, min=0, max=90, description="tilt the view")
-        self.turn = widgets.IntSlider(turn, min=-180, max=180, description="turn the view")
+        self.tilt = widgets.IntSlider(tilt, min=0, max=90, description=tr("tilt the view"))
+        self.turn = widgets.IntSlider(turn, min=-180, max=180, description=tr("turn the view"))
         super().__init__([self.turn, self.tilt])
         self.add_class("slimeml-turn")
 
@@ -121,7 +136,7 @@ def with_steps(play: widgets.Play) -> widgets.HBox:
         play.value, min=play.min, max=play.max, step=play.step, description=play.description
     )
     buttons = []
-    for text, sign in ("◂ back", -1), ("step ▸", 1):
+    for text, sign in (tr("◂ back"), -1), (tr("step ▸"), 1):
 
         def step(_button: widgets.Button, sign: int = sign) -> None:
             play.value += sign * play.step
@@ -140,11 +155,19 @@ def as_control(name: str, given: Any) -> widgets.Widget:
         control = widgets.interactive.widget_from_abbrev(given)
     if not isinstance(control, widgets.Widget) or not hasattr(control, "value"):
         raise TypeError(
-            f"{name}={given!r} is not a control. Give a widget that has a value, such as "
-            "IntSlider(3, min=1, max=9). To set the size of the picture, use Panels(size=...)."
+            tr(
+                "{name}={given!r} is not a control. Give a widget that has a value, such as "
+                "IntSlider(3, min=1, max=9). To set the size of the picture, use Panels(size=...).",
+                name=name,
+                given=given,
+            )
         )
     if getattr(control, "description", None) == "":
         control.description = name.replace("_", " ")
+    if isinstance(control, widgets.FloatLogSlider) and control.readout_format == ".3g":
+        # That is ipywidgets' default, which writes 1000 as 1.00e+3 and 0.001 as 0.00100.
+        digits = len(f"{control.base**control.max:.0f}")
+        control.readout_format = f".{min(max(digits, 3), 7)}"
     for part in control, *inputs(control):
         state = {n: getattr(part, n) for n in ("value", "repeat") if hasattr(part, n)}
         _first_states.setdefault(part, state)
@@ -179,8 +202,8 @@ def describe(control: widgets.Widget) -> list[str]:
     for part in [] if isinstance(control, Points) else inputs(control):
         value = getattr(part, "label", part.value)
         if isinstance(value, bool):
-            value = "yes" if value else "no"
+            value = tr("yes") if value else tr("no")
         numbers = value if isinstance(value, tuple) else [value]
         shown = ", ".join(f"{n:g}" if isinstance(n, float) else str(n) for n in numbers)
-        lines.append(f"{getattr(part, 'description', 'value')} = {shown}")
+        lines.append(f"{getattr(part, 'description', tr('value'))} = {shown}")
     return lines

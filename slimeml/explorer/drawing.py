@@ -13,6 +13,7 @@ import numpy as np
 from IPython.display import Math
 
 from slimeml.explorer.matplotlib_internals import pyplot_without_figures
+from slimeml.languages import tr
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,10 @@ def call(function: Callable[..., Any], axes: Any, values: dict[str, Any]) -> Rea
 def refuse_pyplot(_figure: object) -> None:
     """Stop a drawing function at the line that makes pyplot open a figure of its own."""
     raise RuntimeError(
-        "Draw on the axes that the function is given, not with pyplot. Write ax.plot(...) instead "
-        "of plt.plot(...), and ax.figure.colorbar(...) instead of plt.colorbar(...). With pandas, "
-        "write column.plot(ax=ax) or column.plot.hist(ax=ax). You do not need plt.show()."
+        tr(
+            "Draw on the axes that the function is given, not with pyplot. Write ax.plot(...) "
+            "instead of plt.plot(...), and ax.figure.colorbar(...) instead of plt.colorbar(...). "
+            "With pandas, write column.plot(ax=ax) or column.plot.hist(ax=ax). You do not need "
+            "plt.show()."
+        )
     )

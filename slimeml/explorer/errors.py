@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from slimeml.languages import phrase, tr
+
 LONGEST_MESSAGE = 600  # characters; some libraries print whole arrays
 
 
@@ -13,7 +15,7 @@ def explain(error: BaseException, function: Callable[..., Any]) -> str:
     message = f"{type(error).__name__}: {str(error).strip()}".removesuffix(": ")
     if len(message) > LONGEST_MESSAGE:
         message = message[:LONGEST_MESSAGE] + "…"
-    lines = ["The picture could not be drawn.", message]
+    lines = [tr("The picture could not be drawn."), message]
     modules = {"__main__", getattr(function, "__module__", "__main__")}
     steps = traceback.StackSummary.extract(
         (frame, line)
@@ -21,11 +23,11 @@ def explain(error: BaseException, function: Callable[..., Any]) -> str:
         if frame.f_globals.get("__name__") in modules
     )
     sentences = (
-        "The error is at line {line}, in the function {name}:",
-        "That code was called from line {line}, in the function {name}:",
+        phrase("The error is at line {line}, in the function {name}:"),
+        phrase("That code was called from line {line}, in the function {name}:"),
     )
     for step, sentence in zip(steps[-1:] + steps[:-1][:1], sentences, strict=False):
-        lines += [sentence.format(line=step.lineno, name=step.name), f"    {step.line}"]
+        lines += [tr(sentence, line=step.lineno, name=step.name), f"    {step.line}"]
     return "\n".join(lines)
 
 

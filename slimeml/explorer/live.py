@@ -19,6 +19,7 @@ from slimeml.explorer.panels import DPI, Panels
 from slimeml.explorer.variables import PinnedVariables
 from slimeml.explorer.view import View
 from slimeml.jupyter import cells
+from slimeml.languages import tr
 from slimeml.plots.fonts import match_language
 
 
@@ -35,9 +36,11 @@ def explore(panels: Panels | None = None, /, **controls: Any) -> Callable[..., "
     """
     if panels is not None and not isinstance(panels, Panels):
         raise TypeError(
-            "explore takes Panels(...) and then controls with names, as in "
-            "@explore(Panels(2), w=slider). For a picture with no controls, write @explore(), "
-            "with the brackets."
+            tr(
+                "explore takes Panels(...) and then controls with names, as in "
+                "@explore(Panels(2), w=slider). For a picture with no controls, write @explore(), "
+                "with the brackets."
+            )
         )
 
     def decorate(function: Callable[..., Any]) -> Explorer:
@@ -145,13 +148,23 @@ class Explorer:
         except TypeError as error:
             wanted = ", ".join(["ax", *self.controls])
             raise TypeError(
-                f"The function {self.name} must take the axes first, and then each control by its "
-                f"name. Write def {self.name}({wanted}). Python says: {error}."
+                tr(
+                    "The function {name} must take the axes first, and then each control by its "
+                    "name. Write def {name}({wanted}). Python says: {error}.",
+                    name=self.name,
+                    wanted=wanted,
+                    error=error,
+                )
             ) from None
         flat = [number for number, ax in enumerate(self.canvas.axes) if ax.name != "3d"]
         for name, control in self.controls.items():
             if isinstance(control, Points) and control.panel not in flat:
                 raise ValueError(
-                    f"The control {name} is in panel {control.panel}, but points must be in a "
-                    f"2-D panel. The 2-D panels are {flat}."
+                    tr(
+                        "The control {name} is in panel {panel}, but points must be in a "
+                        "2-D panel. The 2-D panels are {flat}.",
+                        name=name,
+                        panel=control.panel,
+                        flat=flat,
+                    )
                 )

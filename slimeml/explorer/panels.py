@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from slimeml.languages import tr
+
 DPI = 100  # one inch of the figure is 100 CSS pixels
 MOST_PANELS = 12
 LARGEST_SIDE = 20  # inches
@@ -16,8 +18,12 @@ def check_size(size: tuple[float, ...]) -> None:
     """Refuse a size that is too small to read, or that was probably meant in pixels."""
     if np.shape(size) != (2,) or not all(1 <= side <= LARGEST_SIDE for side in size):
         raise ValueError(
-            f"The size must be (width, height) in inches, each from 1 to {LARGEST_SIDE}, "
-            f"but it is {size}."
+            tr(
+                "The size must be (width, height) in inches, each from 1 to {largest}, "
+                "but it is {size}.",
+                largest=LARGEST_SIDE,
+                size=size,
+            )
         )
 
 
@@ -69,8 +75,13 @@ class Panels:
         whole = all(isinstance(n, int) and n >= 1 for n in (self.columns, self.rows))
         if not whole or self.columns * self.rows > MOST_PANELS:
             raise ValueError(
-                f"Panels needs whole numbers of columns and rows that make 1 to {MOST_PANELS} "
-                f"panels, but it was given columns={self.columns!r} and rows={self.rows!r}."
+                tr(
+                    "Panels needs whole numbers of columns and rows that make 1 to {most} "
+                    "panels, but it was given columns={columns!r} and rows={rows!r}.",
+                    most=MOST_PANELS,
+                    columns=self.columns,
+                    rows=self.rows,
+                )
             )
         if self.size is not None:
             check_size(self.size)
@@ -78,16 +89,24 @@ class Panels:
             np.shape(self.widths) == (self.columns,) and min(self.widths) > 0
         ):
             raise ValueError(
-                f"widths needs a number above 0 for each of the {self.columns} columns, "
-                f"but it is {self.widths}."
+                tr(
+                    "widths needs a number above 0 for each of the {columns} columns, "
+                    "but it is {widths}.",
+                    columns=self.columns,
+                    widths=self.widths,
+                )
             )
         numbers = range(self.columns * self.rows)
         if not isinstance(self.three_d, bool) and not (
             isinstance(self.three_d, Sequence) and set(self.three_d) <= set(numbers)
         ):
             raise ValueError(
-                f"three_d must be True or a list of panel numbers from 0 to {numbers[-1]}, "
-                f"but it is {self.three_d!r}."
+                tr(
+                    "three_d must be True or a list of panel numbers from 0 to {last}, "
+                    "but it is {given!r}.",
+                    last=numbers[-1],
+                    given=self.three_d,
+                )
             )
 
     def subplots(self) -> tuple[Figure, Any]:

@@ -23,7 +23,7 @@ function nearestHandle(stage, event) {
 }
 
 // Invisible handles over the points that the picture shows. Places are fractions of the picture.
-function pointLayer(stage, edit) {
+function pointLayer(stage, label, edit) {
   const area = add(stage, "div", "area");
   const handles = add(stage, "div", "handles");
   let box;
@@ -41,7 +41,7 @@ function pointLayer(stage, edit) {
   const newHandle = () => {
     const handle = add(handles, "div", "handle", { tabIndex: 0 });
     handle.setAttribute("role", "button");
-    handle.setAttribute("aria-label", "A point. The arrow keys move it, + adds a point, and Delete removes it.");
+    handle.setAttribute("aria-label", label);
     const index = () => [...handles.children].indexOf(handle);
     const move = (place) => {
       if (removing) return;

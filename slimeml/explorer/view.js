@@ -1,8 +1,5 @@
 // The browser's half of an explorer: the picture, its readout and its buttons.
 
-const WAITING = "Waiting for the kernel. This picture shows the earlier settings.";
-const STOPPED = "The kernel has stopped, so this picture cannot change. Run its cell again.";
-
 function add(parent, tag, name, properties = {}) {
   const element = Object.assign(document.createElement(tag), properties);
   element.className = `slimeml-${name}`;
@@ -22,6 +19,7 @@ function neverShrink(element) {
 
 async function render({ model, el }) {
   const setup = model.get("setup");
+  const { words } = setup;
   const find = (id) => model.widget_manager.get_model(id);
   const widget = await fullModel(model);
   const inputs = await Promise.all(setup.inputs.map(async ([id, name]) => [await find(id), name]));
@@ -39,12 +37,12 @@ async function render({ model, el }) {
 
   const first = model.get("frame");
   const requests = frameRequests(widget, inputs, show, markLate);
-  const layers = first.points.map((_, number) => pointLayer(stage, (...edit) => requests.edit(number, ...edit)));
+  const layers = first.points.map((_, number) => pointLayer(stage, words.point, (...edit) => requests.edit(number, ...edit)));
   const turnAreas = setup.turn ? first.solids.map(() => turnArea(stage, ...turnSliders)) : [];
   let painted = first;
 
-  if (setup.has_controls) add(buttons, "button", "reset", { textContent: "Reset", onclick: requests.reset });
-  const save = add(buttons, "button", "save", { textContent: "Save picture" });
+  if (setup.has_controls) add(buttons, "button", "reset", { textContent: words.reset, onclick: requests.reset });
+  const save = add(buttons, "button", "save", { textContent: words.save });
   save.onclick = async () => {
     if (save.ariaBusy) return;
     save.ariaBusy = true;
@@ -54,8 +52,8 @@ async function render({ model, el }) {
   };
 
   function markLate(late) {
-    const words = widget.comm_live ? (late ? WAITING : "") : STOPPED;
-    if (busy.textContent !== words) Object.assign(busy, { textContent: words, hidden: !words });
+    const notice = widget.comm_live ? (late ? words.waiting : "") : words.stopped;
+    if (busy.textContent !== notice) Object.assign(busy, { textContent: notice, hidden: !notice });
     el.classList.toggle("slimeml-late", late);
   }
   model.on("comm_live_update", () => markLate(false));

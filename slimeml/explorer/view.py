@@ -20,6 +20,7 @@ from slimeml.explorer.canvas import SHARP
 from slimeml.explorer.controls import Points, Turn, describe, inputs
 from slimeml.explorer.errors import explain
 from slimeml.jupyter.widget_internals import BrowserWidget, set_from_browser
+from slimeml.languages import tr
 
 if TYPE_CHECKING:
     from slimeml.explorer.live import Explorer
@@ -36,6 +37,17 @@ def _browser_attribute(control: widgets.Widget) -> str | None:
         if name in control.keys and not control.trait_metadata(name, "to_json"):
             return name
     return None
+
+
+def _words() -> dict[str, str]:
+    """All that the browser's half says."""
+    return {
+        "reset": tr("Reset"),
+        "save": tr("Save picture"),
+        "waiting": tr("Waiting for the kernel. This picture shows the earlier settings."),
+        "stopped": tr("The kernel has stopped, so this picture cannot change. Run its cell again."),
+        "point": tr("A point. The arrow keys move it, + adds a point, and Delete removes it."),
+    }
 
 
 class View(BrowserWidget):
@@ -61,6 +73,7 @@ class View(BrowserWidget):
             "alt": explorer.alt,
             "inputs": [(part.model_id, name) for part, name in self._browser_inputs.items()],
             "has_controls": bool(controls),
+            "words": _words(),
         }
         if turn := next((c for c in controls if isinstance(c, Turn)), None):
             setup["turn"] = [slider.model_id for slider in turn.children]

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from slimeml.languages import tr
 from slimeml.plots.curves import broken_line, data
 from slimeml.plots.style import CLASS_COLOURS, CLASS_MARKERS, ERROR, FIT, GUIDE
 from slimeml.plots.words import key
@@ -32,20 +33,22 @@ def four_plots(axes: Sequence[Axes], table: Any) -> None:
     fitted, t, N = table.fitted, table.studentised, len(table)
     small = {"markersize": 4.5, "markeredgewidth": 0}
 
-    residuals.set(title="1. Residuals", xlabel="prediction", ylabel="residual r")
+    residuals.set(title=tr("1. Residuals"), xlabel=tr("prediction"), ylabel=tr("residual r"))
     residuals.set(xlim=(15, 80), ylim=(-15, 15))
     about_zero(residuals, fitted, table.residual, **small)
 
-    spread.set(title="2. Spread", xlabel="prediction", ylabel="|t|", xlim=(15, 80), ylim=(0, 6))
+    spread.set(title=tr("2. Spread"), xlabel=tr("prediction"), ylabel="|t|")
+    spread.set(xlim=(15, 80), ylim=(0, 6))
     data(spread, fitted, np.abs(t), color=ERROR, **small)
 
-    qq.set(title="3. Q–Q", xlabel="Gaussian quantile", ylabel="sorted t")
+    qq.set(title="3. Q–Q", xlabel=tr("Gaussian quantile"), ylabel=tr("sorted t"))
     qq.set(xlim=(-3, 3), ylim=(-6, 6))
     qq.plot([-3, 3], [-3, 3], color=FIT, linewidth=1.4)
     quantiles = [NormalDist().inv_cdf((k + 0.5) / N) for k in range(N)]
     data(qq, quantiles, np.sort(t), color=ERROR, **small)
 
-    leverage.set(title="4. Leverage", xlabel="leverage h", ylabel="t", xlim=(0, 0.3), ylim=(-6, 6))
+    leverage.set(title=tr("4. Leverage"), xlabel=tr("leverage h"), ylabel="t")
+    leverage.set(xlim=(0, 0.3), ylim=(-6, 6))
     about_zero(leverage, table.leverage, t, **small)
     h = np.linspace(0.01, 0.3, 60)
     limit = np.sqrt(2 * (1 - h) / h)  # where Cook's distance is 1, for a model with two weights

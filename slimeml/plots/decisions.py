@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
+from slimeml.languages import tr
 from slimeml.losses import sigmoid
 from slimeml.plots.models import evaluate
 from slimeml.plots.planes import Field, contours, grid, regions
@@ -30,7 +31,8 @@ def mistakes(ax: Axes, places: np.ndarray) -> None:
 
 def table(ax: Axes, counts: np.ndarray, names: Sequence[str]) -> None:
     """A 2 × 2 confusion matrix, with the true classes as rows and the mistakes in their colour."""
-    ax.set(xlim=(-0.5, 1.5), ylim=(1.5, -0.5), xlabel="the slime's choice", ylabel="right choice")
+    ax.set(xlim=(-0.5, 1.5), ylim=(1.5, -0.5))
+    ax.set(xlabel=tr("the slime's choice"), ylabel=tr("right choice"))
     ax.set_xticks([0, 1], [literal(name) for name in names])
     ax.set_yticks([0, 1], [literal(name) for name in names], rotation=90, va="center")
     ax.plot([-0.5, 1.5, np.nan, 0.5, 0.5], [0.5, 0.5, np.nan, -0.5, 1.5], color=GUIDE, linewidth=1)

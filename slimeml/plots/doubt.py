@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from slimeml.bayes import BayesianRegression
+from slimeml.languages import tr
 from slimeml.plots.curves import broken_line, curve
 from slimeml.plots.style import FIT, PART
 
@@ -17,8 +18,8 @@ def band(ax: Axes, model: BayesianRegression) -> None:
     x = np.linspace(*ax.get_xlim(), 200)
     mean, half = model.predict(x), 1.96 * model.predict_sd(x)
     outline = np.append(x, x[::-1]), np.append(mean - half, (mean + half)[::-1])
-    ax.fill(*outline, color=PART, alpha=0.3, linewidth=0, label="95% band")
-    curve(ax, model.predict, label="mean")
+    ax.fill(*outline, color=PART, alpha=0.3, linewidth=0, label=tr("95% band"))
+    curve(ax, model.predict, label=tr("mean"))
 
 
 def samples(ax: Axes, model: BayesianRegression, count: int, **style: Any) -> None:

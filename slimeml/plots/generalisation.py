@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from slimeml.languages import tr
 from slimeml.plots.curves import broken_line, held_out
 from slimeml.plots.insides import weights
 from slimeml.plots.style import DATA, ERROR, FIT, GUIDE, HELD_OUT, PART, TRUTH
@@ -38,8 +39,8 @@ def error_curves(ax: Axes, settings: ArrayLike, errors: ArrayLike, at: float) ->
     ax.set(xlim=(x[0] - margin, x[-1] + margin), ylabel="MSE")
     powers_of_ten(ax, [-3, -2, -1, 0])
     ax.plot([at, at], ax.get_ylim(), color=FIT, linewidth=1.2)
-    log_curve(ax, x, training, color=DATA, linestyle=":", label="training")
-    log_curve(ax, x, held, color=HELD_OUT, label="validation")
+    log_curve(ax, x, training, color=DATA, linestyle=":", label=tr("training"))
+    log_curve(ax, x, held, color=HELD_OUT, label=tr("validation"))
     ax.plot(x[held.argmin()], np.log10(held.min()), "*", color=TRUTH, markersize=15)
     key(ax)
 
@@ -47,9 +48,9 @@ def error_curves(ax: Axes, settings: ArrayLike, errors: ArrayLike, at: float) ->
 def fold_map(ax: Axes, x: np.ndarray, rounds: Sequence[Any], current: int) -> None:
     """A line of points for each (training rows, held-out rows), with round `current` shaded."""
     k = len(rounds)
-    ax.set(ylim=(k + 0.6, 0.4), yticks=range(1, k + 1), ylabel="round")
+    ax.set(ylim=(k + 0.6, 0.4), yticks=range(1, k + 1), ylabel=tr("round"))
     ax.axhspan(current - 0.45, current + 0.45, color=PART, alpha=0.3, linewidth=0)
-    looks = (DATA, "o", 3.5, "training"), (HELD_OUT, "D", 6.5, "held out")
+    looks = (DATA, "o", 3.5, tr("training")), (HELD_OUT, "D", 6.5, tr("held out"))
     for rows, (colour, marker, size, name) in zip(zip(*rounds, strict=True), looks, strict=True):
         heights = np.repeat(np.arange(1, k + 1), [len(each) for each in rows])
         ax.plot(x[np.concatenate(rows)], heights, marker, color=colour, markersize=size, label=name)
@@ -79,9 +80,9 @@ def stack(
 ) -> None:
     """The three parts of the error piled up, under the measured error, with a star on the best."""
     layers = np.full(len(settings), noise), bias_squared, variance
-    names = "noise", "bias²", "variance"
+    names = tr("noise"), tr("bias²"), tr("variance")
     ax.stackplot(settings, *layers, labels=names, colors=[GUIDE, ERROR, PART], alpha=0.6)
-    held_out(ax, settings, measured, label="measured")
+    held_out(ax, settings, measured, label=tr("measured"))
     top = ax.get_ylim()[1]
     above = settings[measured > top]
     ax.plot(above, np.full(len(above), top), "^", color=HELD_OUT, clip_on=False)
@@ -109,11 +110,11 @@ def error_peak(
 ) -> None:
     """Median error against M on logarithmic axes, with a line at `peak` and one (M, error) dot."""
     ticks = [1, 5, peak, 50, 200]
-    ax.set(xlim=(-0.1, 2.4), xlabel="sigmoid steps M", ylabel="MSE against g")
+    ax.set(xlim=(-0.1, 2.4), xlabel=tr("sigmoid steps M"), ylabel=tr("MSE against g"))
     ax.set_xticks(np.log10(ticks), [str(tick) for tick in ticks])
     powers_of_ten(ax, [-3, 0, 3, 6, 9])
     ax.plot(np.log10([peak, peak]), ax.get_ylim(), "--", color=GUIDE, linewidth=1, label="N − 1")
-    log_curve(ax, np.log10(counts), medians, color=HELD_OUT, label="median")
+    log_curve(ax, np.log10(counts), medians, color=HELD_OUT, label=tr("median"))
     dot = {"color": FIT, "marker": "o", "markersize": 8, "linestyle": "none"}
-    log_curve(ax, np.log10(own[:1]), own[1:], label="this slime", **dot)
+    log_curve(ax, np.log10(own[:1]), own[1:], label=tr("this slime"), **dot)
     key(ax)

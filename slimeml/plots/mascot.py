@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from slimeml.languages import phrase, tr
 from slimeml.plots.style import DATA, FIT, PART
 
 
@@ -19,9 +20,10 @@ def slime(ax: Axes, eaten: int, spat: int, rule: str) -> None:
     mouth = np.linspace(-0.35, 0.35, 20)
     ax.plot(mouth, 1.6 * mouth**2 - 0.35, color=DATA)
     ax.text(0, -1.35, rule, ha="center", fontsize=14)
-    for count, middle, colour, verb in (eaten, -3.3, DATA, "eats"), (spat, 3.3, FIT, "spits"):
+    piles = (eaten, -3.3, DATA, phrase("eats {count}")), (spat, 3.3, FIT, phrase("spits {count}"))
+    for count, middle, colour, caption in piles:
         row, column = np.divmod(np.arange(count), 5)
         left = middle - 0.2 * (min(count, 5) - 1)
         ax.plot(left + 0.4 * column, 0.4 * row - 0.7, "o", color=colour, markersize=13)
-        ax.text(middle, -1.35, f"{verb} {count}", ha="center", fontsize=14)
+        ax.text(middle, -1.35, tr(caption, count=count), ha="center", fontsize=14)
     ax.plot([-1.75, 1.75], [-0.2, -0.2], ">", color=DATA, markersize=12)

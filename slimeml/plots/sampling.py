@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from slimeml.languages import tr
 from slimeml.linear import LinearRegression
 from slimeml.plots.curves import broken_line
 from slimeml.plots.style import ERROR, FIT, PART, TRUTH
@@ -31,9 +32,9 @@ def intervals(ax: Axes, low: np.ndarray, high: np.ndarray, truth: float) -> int:
     """Draw the intervals side by side, and return how many of them miss the true value."""
     places, ends = np.arange(1, len(low) + 1)[:, None], np.column_stack([low, high])
     misses = (truth < low) | (truth > high)
-    ax.axhline(truth, color=TRUTH, linestyle="--", label="the true value", zorder=3)
-    broken_line(ax, places[~misses], ends[~misses], linewidth=2, label="contains it")
-    broken_line(ax, places[misses], ends[misses], linewidth=4, color=ERROR, label="misses it")
+    ax.axhline(truth, color=TRUTH, linestyle="--", label=tr("the true value"), zorder=3)
+    broken_line(ax, places[~misses], ends[~misses], linewidth=2, label=tr("contains it"))
+    broken_line(ax, places[misses], ends[misses], linewidth=4, color=ERROR, label=tr("misses it"))
     key(ax)
     return int(misses.sum())
 
