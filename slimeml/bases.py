@@ -18,6 +18,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from slimeml.languages import tr
 from slimeml.losses import sigmoid
 from slimeml.model import Basis, fitted_copy
 from slimeml.numerics import categories, placement, stable
@@ -233,7 +234,9 @@ class OneHot(Basis):
         self.categories_ = categories.found_in(X, self.columns)
         has_others = len(self.categories_) < self.n_features_in_
         if true_or_false("slopes", self.slopes) and not (has_others and self.categories_):
-            raise ValueError("slopes=True needs a column of categories, and a column of numbers.")
+            raise ValueError(
+                tr("slopes=True needs a column of categories, and a column of numbers.")
+            )
         self.others_ = fitted_copy(self.others, X.without(self.categories_)) if has_others else None
 
     def column_names(self, inputs: list[str]) -> list[str]:
@@ -268,7 +271,9 @@ class Standardise(Basis):
     def fit(self, X: Any, y: Any = None) -> Self:
         if isinstance(self.then, OneHot):
             raise ValueError(
-                "Categories cannot be standardised. Put OneHot on the outside, so that only the "
-                "other columns are: OneHot(others=Standardise())."
+                tr(
+                    "Categories cannot be standardised. Put OneHot on the outside, so that only "
+                    "the other columns are: OneHot(others=Standardise())."
+                )
             )
         return super().fit(X)

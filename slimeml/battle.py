@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from slimeml.languages import tr
 from slimeml.numerics.inputs import Table, whole_number
 
 ROUNDS, ENEMY_HEALTH, GUARD, PRIZE, HEALER = 6, 60, 3, 15, 10
@@ -99,8 +100,10 @@ def _encounters(n: int, rng: np.random.Generator) -> pd.DataFrame:
 def _loot(fights: pd.DataFrame, rng: np.random.Generator) -> np.ndarray:
     """Play each fight three ways with the same dice. Returns (N, 3), in the order of CHOICES."""
     if not set(INPUTS) <= set(getattr(fights, "columns", [])):
-        raise ValueError(f"The encounters must be a DataFrame with the columns {INPUTS}.")
-    inputs = Table(fights[INPUTS], "the encounters").numbers
+        raise ValueError(
+            tr("The encounters must be a DataFrame with the columns {inputs}.", inputs=INPUTS)
+        )
+    inputs = Table(fights[INPUTS], tr("the encounters")).numbers
     enemy_attack, enemy_defence, health, attack, defence = inputs.T
     own_rolls, enemy_rolls = rng.uniform(0.5, 1.5, (2, ROUNDS, len(fights)))
 
@@ -124,8 +127,19 @@ def _positions(choices: ArrayLike, n: int) -> np.ndarray:
     known = {0: 0, 1: 1} | {name: position for position, name in enumerate(CHOICES)}
     given = np.ravel(np.asarray(choices, dtype=object))
     if len(given) not in (1, n):
-        raise ValueError(f"Give one choice, or one for each of the {n} fights, not {len(given)}.")
+        raise ValueError(
+            tr(
+                "Give one choice, or one for each of the {n} fights, not {given}.",
+                n=n,
+                given=len(given),
+            )
+        )
     for choice in given:
         if choice not in known:
-            raise ValueError(f'{choice!r} is no choice: use "attack" (1), "defend" (0) or "flee".')
+            raise ValueError(
+                tr(
+                    '{choice!r} is no choice: use "attack" (1), "defend" (0) or "flee".',
+                    choice=choice,
+                )
+            )
     return np.array([known[choice] for choice in given])

@@ -5,6 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from slimeml.bases import Polynomial
+from slimeml.languages import tr
 from slimeml.model import Basis, Regressor, fitted_copy
 from slimeml.numerics.inputs import Array, Table, whole_number
 from slimeml.numerics.posterior import posterior
@@ -82,8 +83,11 @@ def _stand_in(basis: Basis | None, X: Any) -> Table:
     centres, period = getattr(basis, "centres", None), getattr(basis, "period", None)
     if centres is None and period is None and not isinstance(basis, Polynomial | None):
         raise ValueError(
-            f"X is empty, but {basis!r} is placed by the data. To see the prior, give its "
-            "centres=[…], or the period of a Fourier basis."
+            tr(
+                "X is empty, but {basis!r} is placed by the data. To see the prior, give its "
+                "centres=[…], or the period of a Fourier basis.",
+                basis=basis,
+            )
         )
     D = max(np.shape(rows)[1] if np.ndim(rows) == 2 else 1 for rows in (X, np.array(centres)))
     return Table(np.zeros((1, D)), names=list(X.columns) if hasattr(X, "columns") else None)

@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from slimeml.languages import tr
 from slimeml.linear import LinearRegression
 from slimeml.logistic import LinearClassifier
 from slimeml.model import Basis, fitted_copy
@@ -29,9 +30,17 @@ def confusion(y: Any, predicted: Any, classes: Any = None) -> np.ndarray:
         classes = [0, 1] if seen <= {0, 1} else sorted(seen)
     position = {label: k for k, label in enumerate(classes)}
     if len(position) < len(classes):
-        raise ValueError(f"classes must list each class once, but it is {list(classes)}.")
+        raise ValueError(
+            tr("classes must list each class once, but it is {classes}.", classes=list(classes))
+        )
     if unknown := seen - set(position):
-        raise ValueError(f"The labels {sorted(unknown)} are not among the classes {list(classes)}.")
+        raise ValueError(
+            tr(
+                "The labels {unknown} are not among the classes {classes}.",
+                unknown=sorted(unknown),
+                classes=list(classes),
+            )
+        )
     counts = np.zeros((len(classes), len(classes)), dtype=int)
     np.add.at(counts, ([position[a] for a in y], [position[a] for a in predicted]), 1)
     return counts
@@ -97,7 +106,7 @@ def calibration(y: Any, p: Any, bins: int = 10, positive: Any = None) -> tuple[A
     """
     real, p = positives_and_scores(y, p, positive)
     if p.min() < 0 or p.max() > 1:
-        raise ValueError("Calibration needs probabilities between 0 and 1, not scores.")
+        raise ValueError(tr("Calibration needs probabilities between 0 and 1, not scores."))
     edges = np.linspace(0, 1, whole_number("bins", bins) + 1)
     _, bin_of_row = np.unique(np.searchsorted(edges[1:-1], p), return_inverse=True)
     rows = np.bincount(bin_of_row)
@@ -140,7 +149,9 @@ def fisher_criterion(w: Any, X: Any, y: Any) -> float:
     X, second = _two_classes(X, y)
     w = Table(w, "w").numbers.ravel()
     if len(w) != X.shape[1] or not w.any():
-        raise ValueError(f"w must be a direction: {X.shape[1]} numbers, not all 0. It is {w}.")
+        raise ValueError(
+            tr("w must be a direction: {D} numbers, not all 0. It is {w}.", D=X.shape[1], w=w)
+        )
     z0, z1 = X[~second] @ w, X[second] @ w
     between = (z1.mean() - z0.mean()) ** 2
     within = len(z0) * z0.var() + len(z1) * z1.var()
@@ -158,7 +169,9 @@ def fisher_direction(X: Any, y: Any) -> Array:
     X, second = _two_classes(X, y)
     gap = X[second].mean(axis=0) - X[~second].mean(axis=0)
     if (np.abs(gap) <= 1e-14 * np.abs(X).max(axis=0)).all():
-        raise ValueError("The two classes have the same mean, so no direction tells them apart.")
+        raise ValueError(
+            tr("The two classes have the same mean, so no direction tells them apart.")
+        )
     w = LinearRegression().fit(X, second).coef_
     return w / np.linalg.norm(w)
 
@@ -168,5 +181,7 @@ def _two_classes(X: Any, y: Any) -> tuple[Array, np.ndarray]:
     X = Table(X).numbers
     classes, index = np.unique(as_labels(y, len(X)), return_inverse=True)
     if len(classes) != 2:
-        raise ValueError(f"Fisher's discriminant needs two classes, but y has {len(classes)}.")
+        raise ValueError(
+            tr("Fisher's discriminant needs two classes, but y has {count}.", count=len(classes))
+        )
     return X, index == 1

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from slimeml.languages import tr
 from slimeml.numerics.inputs import Array, non_negative, positive, whole_number
 from slimeml.numerics.recording import Descent, Recorder, as_rows
 
@@ -38,12 +39,14 @@ def gradient_descent(
     decay, tolerance = non_negative("decay", decay), non_negative("tolerance", tolerance)
     w = np.array(start, dtype=float)
     if w.size == 0:
-        raise ValueError("start is empty: give the first weights, such as np.zeros(3).")
+        raise ValueError(tr("start is empty: give the first weights, such as np.zeros(3)."))
     rows, held = as_rows(X, y, validation)
     if not rows and (batch_size is not None or validation is not None):
-        raise ValueError("batch_size and validation need rows of data: give X and y too.")
+        raise ValueError(tr("batch_size and validation need rows of data: give X and y too."))
     if patience is not None and validation is None:
-        raise ValueError("patience watches the validation loss: give validation=(X_held, y_held).")
+        raise ValueError(
+            tr("patience watches the validation loss: give validation=(X_held, y_held).")
+        )
     wait = np.inf if patience is None else whole_number("patience", patience)
     N = len(rows[0]) if rows else 0
     size = N if batch_size is None else min(whole_number("batch_size", batch_size), N)

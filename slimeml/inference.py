@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from slimeml.languages import tr
 from slimeml.numerics.inputs import Array, Table, whole_number
 from slimeml.numerics.resampling import Refits
 from slimeml.numerics.textbook import critical_value, nested_fits, textbook_fit, two_sided_p
@@ -41,7 +42,7 @@ def interval(
     The prediction has variance s²·φᵀ(ΦᵀΦ)⁻¹φ. A new y also has its own noise, which adds s².
     """
     if of not in ("mean", "new"):
-        raise ValueError(f'of must be "mean" or "new", not {of!r}.')
+        raise ValueError(tr('of must be "mean" or "new", not {of!r}.', of=of))
     fit = textbook_fit(model, unique_weights=True)
     variance = fit.s**2 * fit.leverage_at(X)
     if of == "new":

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from slimeml import inference
+from slimeml.languages import phrase, tr
 from slimeml.losses import (
     cross_entropies,
     log_loss,
@@ -19,7 +20,7 @@ from slimeml.losses import (
 )
 from slimeml.model import Basis, Model, fitted_copy
 from slimeml.numerics.inputs import Array
-from slimeml.numerics.separation import maximum_likelihood
+from slimeml.numerics.separation import SeparationWarning, maximum_likelihood
 from slimeml.numerics.targets import as_labels, as_sample_weight, class_numbers
 
 
@@ -100,17 +101,13 @@ class LogisticRegression(LinearClassifier):
         self.coef_, self.intercept_ = solution.w, solution.b
         self.n_iter_, self.separated_ = solution.steps, solution.separated
         if self.separated_:
-            warnings.warn(SEPARATION, SeparationWarning, stacklevel=2)
+            warnings.warn(tr(SEPARATION), SeparationWarning, stacklevel=2)
         return self
 
     summary = inference.summary  # a method that is written in inference.py (lesson 13)
 
 
-class SeparationWarning(UserWarning):
-    """The classes are completely or partly separable, so there are no best weights."""
-
-
-SEPARATION = (
+SEPARATION = phrase(
     "Separation: a boundary separates the classes, completely or partly, with no mistake. "
     "So larger weights always fit better. These weights can classify, but their size means "
     "nothing, and the probabilities are too sure. To get a best fit, add a penalty such as "

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from slimeml.languages import tr
 from slimeml.losses import r_squared
 from slimeml.numerics import stable
 from slimeml.numerics.design import Solution, all_weights
@@ -98,7 +99,9 @@ def fitted_copy(basis: Basis | None, X: Any) -> Basis:
     if basis is None:
         return Identity().fit(X)
     if not isinstance(basis, Basis):
-        raise TypeError(f"The basis must be one such as Polynomial(3), or None, not {basis!r}.")
+        raise TypeError(
+            tr("The basis must be one such as Polynomial(3), or None, not {basis!r}.", basis=basis)
+        )
     return copy.deepcopy(basis).fit(X)
 
 

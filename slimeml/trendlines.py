@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from slimeml.bases import Polynomial
+from slimeml.languages import tr
 from slimeml.linear import LinearRegression
 from slimeml.losses import r_squared
 from slimeml.numerics.equations import Equation, best_forms, round_middle
@@ -40,7 +41,13 @@ def trendline(
     kind = _checked_kind(kind, order, period, intercept)
     (x, dates), (y, _) = as_series(x, "x"), as_series(y, "y")
     if len(x) != len(y):
-        raise ValueError(f"x has {len(x)} rows but y has {len(y)}: each row needs one.")
+        raise ValueError(
+            tr(
+                "x has {x_rows} rows but y has {rows}: each row needs one.",
+                x_rows=len(x),
+                rows=len(y),
+            )
+        )
     line: Trendline | MovingAverage
     if kind == "moving average":
         line = MovingAverage(
@@ -75,9 +82,23 @@ class Trendline:
         x, y, fit_intercept = x[~empty], y[~empty], intercept is None
         distinct = len(np.unique(u if fit_intercept else u[u != 0]))
         if distinct < order + fit_intercept:
+            needed = order + fit_intercept
             raise ValueError(
-                f"This {kind} trendline needs {order + fit_intercept} different values of x"
-                f"{'' if fit_intercept else ' besides 0'}, but there are {distinct}."
+                tr(
+                    "This {kind} trendline needs {needed} different values of x, but there are "
+                    "{distinct}.",
+                    kind=kind,
+                    needed=needed,
+                    distinct=distinct,
+                )
+                if fit_intercept
+                else tr(
+                    "This {kind} trendline needs {needed} different values of x besides 0, but "
+                    "there are {distinct}.",
+                    kind=kind,
+                    needed=needed,
+                    distinct=distinct,
+                )
             )
         self.b = 0.0 if intercept is None else np.log(intercept) if self.ln_y else intercept
         self.model = LinearRegression(Polynomial(order), intercept=fit_intercept).fit(u, v - self.b)
@@ -109,13 +130,20 @@ class Trendline:
         return self._printed.for_spreadsheet(cell)
 
     def __repr__(self) -> str:
-        scores = f"R² = {self.r_squared:.6f}"
         if self.r_squared_ln is not None:
-            scores += f" in y, {self.r_squared_ln:.6f} in ln y"
+            scores = tr(
+                "R² = {in_y:.6f} in y, {in_ln_y:.6f} in ln y",
+                in_y=self.r_squared,
+                in_ln_y=self.r_squared_ln,
+            )
+        else:
+            scores = f"R² = {self.r_squared:.6f}"
         if self.r_squared_uncentred is not None:
-            scores += (
-                " about the mean of y\n"
-                f"R² = {self.r_squared_uncentred:.6f} about the set intercept (uncentred)"
+            scores = tr(
+                "{scores} about the mean of y\nR² = {uncentred:.6f} about the set intercept "
+                "(uncentred)",
+                scores=scores,
+                uncentred=self.r_squared_uncentred,
             )
         return f"{self.equation}\n{scores}\n{skipped_note(self.skipped)}".rstrip()
 
@@ -146,10 +174,16 @@ class MovingAverage:
 
     def __init__(self, x: Array, y: Array, period: int, dates: bool) -> None:
         if period > len(y):
-            raise ValueError(f"period is {period}, but there are only {len(y)} rows to average.")
+            raise ValueError(
+                tr(
+                    "period is {period}, but there are only {rows} rows to average.",
+                    period=period,
+                    rows=len(y),
+                )
+            )
         self.period, self.dates = period, dates
         self.skipped = np.flatnonzero(np.isnan(x) | np.isnan(y)).tolist()
-        self.equation = f"y = the mean of the last {period} values"
+        self.equation = tr("y = the mean of the last {period} values", period=period)
         # Add up each run of `period` rows. As in a spreadsheet, an empty cell does not count.
         sums = np.convolve(np.nan_to_num(y), np.ones(period), "valid")
         counts = np.convolve(~np.isnan(y), np.ones(period), "valid")
@@ -162,8 +196,10 @@ class MovingAverage:
         steps, rising = np.diff(self._numbers), np.argsort(self._numbers)
         if not (np.all(steps > 0) or np.all(steps < 0)):
             raise ValueError(
-                "x repeats or is not in order, so this moving average is not a function of x. "
-                "Sort the rows by x first, or use its points, .x and .y."
+                tr(
+                    "x repeats or is not in order, so this moving average is not a function of x. "
+                    "Sort the rows by x first, or use its points, .x and .y."
+                )
             )
         points = self._numbers[rising], self.y[rising]
         return np.interp(as_asked(x, self.dates), *points, left=np.nan, right=np.nan)
@@ -171,7 +207,9 @@ class MovingAverage:
     def formula(self, cell: str = "B2") -> str:
         """To paste beside row `period` of the data and fill down, where `cell` is the first y."""
         if not (place := re.fullmatch(r"([A-Za-z]+)(\d+)", cell)):
-            raise ValueError(f"cell must be a cell's name, such as 'B2', not {cell!r}.")
+            raise ValueError(
+                tr("cell must be a cell's name, such as 'B2', not {cell!r}.", cell=cell)
+            )
         return f"=AVERAGE({cell}:{place[1]}{int(place[2]) + self.period - 1})"
 
     def __repr__(self) -> str:
@@ -182,7 +220,7 @@ def _checked_kind(given: str | None, order: Any, period: Any, intercept: Any) ->
     """The kind of trendline, if the options agree with it."""
     kind = "linear" if given is None else str(given).lower().replace("_", " ")
     if kind not in KINDS:
-        raise ValueError(f"kind must be one of {KINDS}, not {kind!r}.")
+        raise ValueError(tr("kind must be one of {kinds}, not {kind!r}.", kinds=KINDS, kind=kind))
     # A menu of kinds may pass both sizes to every kind. But a size alone cannot choose a kind.
     sizes = {"polynomial": order, "moving average": period}
     if (
@@ -191,18 +229,34 @@ def _checked_kind(given: str | None, order: Any, period: Any, intercept: Any) ->
         and (order, period) != (None, None)
     ):
         raise ValueError(
-            'order is for kind="polynomial", and period is for kind="moving average". '
-            'Name the kind that you mean, as in trendline(x, y, "polynomial", order=3).'
+            tr(
+                'order is for kind="polynomial", and period is for kind="moving average". Name '
+                'the kind that you mean, as in trendline(x, y, "polynomial", order=3).'
+            )
         )
     if intercept is not None:
         if kind not in ("linear", "polynomial", "exponential"):
-            raise ValueError(f"A {kind} trendline has no intercept to set.")
+            raise ValueError(tr("A {kind} trendline has no intercept to set.", kind=kind))
         if isinstance(intercept, bool | np.bool_ | str):
             raise ValueError(
-                f"intercept is the value of y at x = 0, such as 0, not {intercept!r}. "
-                "Leave it out to have it fitted."
+                tr(
+                    "intercept is the value of y at x = 0, such as 0, not {intercept!r}. Leave it "
+                    "out to have it fitted.",
+                    intercept=intercept,
+                )
             )
-        if not np.isfinite(intercept) or (kind == "exponential" and intercept <= 0):
-            needed = "above 0" if kind == "exponential" else "finite"
-            raise ValueError(f"The intercept of this trendline must be {needed}, not {intercept}.")
+        if kind == "exponential" and not 0 < intercept < np.inf:
+            raise ValueError(
+                tr(
+                    "The intercept of this trendline must be above 0, not {intercept}.",
+                    intercept=intercept,
+                )
+            )
+        if not np.isfinite(intercept):
+            raise ValueError(
+                tr(
+                    "The intercept of this trendline must be finite, not {intercept}.",
+                    intercept=intercept,
+                )
+            )
     return kind

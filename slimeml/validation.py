@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from slimeml.languages import tr
 from slimeml.numerics.inputs import Array, positive, true_or_false, whole_number
 from slimeml.numerics.scoring import as_examples, fit_and_score, take
 from slimeml.numerics.targets import as_labels
@@ -20,9 +21,14 @@ def split(
     X, y = as_examples(X, y)
     N = len(y)
     if positive("held_out", held_out) >= 1:
-        raise ValueError(f"held_out is a fraction between 0 and 1, such as 0.25, not {held_out}.")
+        raise ValueError(
+            tr(
+                "held_out is a fraction between 0 and 1, such as 0.25, not {held_out}.",
+                held_out=held_out,
+            )
+        )
     if N < 2:
-        raise ValueError("One row cannot be split: each side needs at least one.")
+        raise ValueError(tr("One row cannot be split: each side needs at least one."))
     count = min(max(round(held_out * N), 1), N - 1)
     if true_or_false("stratify", stratify):
         evenly_spaced = (2 * np.arange(count) + 1) * N // (2 * count)
@@ -61,7 +67,7 @@ def cross_validate(
     labels = y if true_or_false("stratify", stratify) else None
     scores, sizes = [], []
     for fold, (train, held) in enumerate(_folds(len(y), k, seed, labels), start=1):
-        scores.append(fit_and_score(model, X, y, train, held, measure, f"Fold {fold} of {k}"))
+        scores.append(fit_and_score(model, X, y, train, held, measure, fold, k))
         sizes.append(len(held))
     return np.array(scores) if each_fold else float(np.average(scores, weights=sizes))
 
@@ -69,7 +75,9 @@ def cross_validate(
 def _folds(N: int, k: int, seed: int, labels: Any) -> Iterator[tuple[Array, Array]]:
     N, k = whole_number("N", N), whole_number("k", k, least=2)
     if k > N:
-        raise ValueError(f"{N} rows cannot make {k} folds: k can be at most the number of rows.")
+        raise ValueError(
+            tr("{N} rows cannot make {k} folds: k can be at most the number of rows.", N=N, k=k)
+        )
     order = _shuffled(N, seed, labels)
     # Rows that are sorted by class go to the folds in turn, like cards to k players.
     parts = np.array_split(order, k) if labels is None else [order[i::k] for i in range(k)]
@@ -82,7 +90,7 @@ def _shuffled(N: int, seed: int, labels: Any = None) -> Array:
     if labels is None:
         return order
     if np.ndim(labels) == 0:
-        raise ValueError("folds needs the labels themselves, as in folds(len(y), stratify=y).")
+        raise ValueError(tr("folds needs the labels themselves, as in folds(len(y), stratify=y)."))
     return order[np.argsort(as_labels(labels, N)[order], kind="stable")]
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from slimeml.languages import tr
 from slimeml.numerics.estimator import Estimator
 from slimeml.numerics.inputs import Array, Table, check_size, is_missing, is_numeral
 
@@ -13,23 +14,38 @@ def found_in(X: Table, columns: Any) -> dict[Any, list[Any]]:
     """The sorted categories of each of these columns. With none, of those that hold categories."""
     columns = columns if isinstance(columns, tuple | list) else [columns]
     if any(isinstance(name, Estimator) or not isinstance(name, Hashable) for name in columns):
-        raise TypeError('Name each column on its own: OneHot("shop", "day", others=basis).')
+        raise TypeError(tr('Name each column on its own: OneHot("shop", "day", others=basis).'))
     columns = columns or [name for j, name in enumerate(X.labels) if _holds_categories(X, j)]
     for name in columns:
         if X.labels.count(name) != 1:
             raise ValueError(
-                f"OneHot needs one column called {name!r}, but the columns of X are {X.labels}."
+                tr(
+                    "OneHot needs one column called {name!r}, but the columns of X are {columns}.",
+                    name=name,
+                    columns=X.labels,
+                )
             )
     found = {name: _sorted_values(X, j) for j, name in enumerate(X.labels) if name in columns}
-    sizes = ", ".join(f"{name!r} has {len(values):,}" for name, values in found.items())
-    check_size(len(X), sum(map(len, found.values())), f"Each category takes a column: {sizes}.")
+    sizes = ", ".join(
+        tr("{name!r} has {count:,}", name=name, count=len(values)) for name, values in found.items()
+    )
+    check_size(
+        len(X),
+        sum(map(len, found.values())),
+        tr("Each category takes a column: {sizes}.", sizes=sizes),
+    )
     return found
 
 
 def numbered(X: Table, name: Any, known: list[Any], handle_unknown: str) -> Array:
     """The place in `known` of each row's category, shape (N,), or −1 for one that is ignored."""
     if handle_unknown not in ("error", "ignore"):
-        raise ValueError(f'handle_unknown must be "error" or "ignore", not {handle_unknown!r}.')
+        raise ValueError(
+            tr(
+                'handle_unknown must be "error" or "ignore", not {handle_unknown!r}.',
+                handle_unknown=handle_unknown,
+            )
+        )
     j, number_of = X.labels.index(name), {value: k for k, value in enumerate(known)}
     cells = X.column(j).tolist()
     numbers = np.array([number_of.get(cell, -1) for cell in cells])
@@ -39,9 +55,14 @@ def numbered(X: Table, name: Any, known: list[Any], handle_unknown: str) -> Arra
         if handle_unknown == "error":
             listed = ", ".join(map(repr, known[:10])) + ", …" * (len(known) > 10)
             raise ValueError(
-                f"The category {cells[row]!r} in {X.place(row, j)} was not in the training rows, "
-                f"so it has no weight. The training rows had {listed}. To give such a row 0 for "
-                'every category, use OneHot(…, handle_unknown="ignore").'
+                tr(
+                    "The category {cell!r} in {place} was not in the training rows, so it has no "
+                    "weight. The training rows had {listed}. To give such a row 0 for every "
+                    'category, use OneHot(…, handle_unknown="ignore").',
+                    cell=cells[row],
+                    place=X.place(row, j),
+                    listed=listed,
+                )
             )
     return numbers
 

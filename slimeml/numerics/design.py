@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from slimeml.languages import tr
 from slimeml.numerics.inputs import EPSILON, ROUNDING, Array, Table
 from slimeml.numerics.qr import independent_columns, lengths, penalised, pivoted_qr, row_space
 from slimeml.numerics.stable import Form, form_of
@@ -61,17 +62,32 @@ class Solution:
             return np.concatenate([block @ self.stable_weights for block in blocks]) + self.level
         if (np.shape(w), np.size(b)) != (self.weights.shape, np.size(self.intercept)):
             raise ValueError(
-                f"coef_ needs shape {self.weights.shape} and intercept_ needs shape "
-                f"{np.shape(self.intercept)}, but they have {np.shape(w)} and {np.shape(b)}."
+                tr(
+                    "coef_ needs shape {w_needs} and intercept_ needs shape {b_needs}, but they "
+                    "have {w_has} and {b_has}.",
+                    w_needs=self.weights.shape,
+                    b_needs=np.shape(self.intercept),
+                    w_has=np.shape(w),
+                    b_has=np.shape(b),
+                )
             )
         return self.form.basis.transform(X) @ np.transpose(w) + np.ravel(b)
 
     def remarks(self) -> list[str]:
         """What a printed model says about its weights."""
-        rank = f"rank {self.rank} of {self.size}"
-        return [f"{rank}: the solution is not unique, and coef_ is the smallest one"] * (
-            not self.unique
-        ) + ["separation: no finite weights are best"] * self.separated
+        remarks = []
+        if not self.unique:
+            remarks.append(
+                tr(
+                    "rank {rank} of {size}: the solution is not unique, and coef_ is the smallest "
+                    "one",
+                    rank=self.rank,
+                    size=self.size,
+                )
+            )
+        if self.separated:
+            remarks.append(tr("separation: no finite weights are best"))
+        return remarks
 
 
 def all_weights(model: Any) -> Array:

@@ -2,6 +2,8 @@
 
 from html import escape
 
+from slimeml.languages import tr
+
 MOST_ROWS = 30
 NOT_MATHEMATICS = "mathjax_ignore tex2jax_ignore"  # a column's name may hold dollar signs
 
@@ -12,9 +14,11 @@ def weights_html(title: str, names: list[str], weights: list[float]) -> str:
         for name, weight in zip(names, weights, strict=True)
     ]
     if len(rows) > MOST_ROWS:
-        hidden = f"<tr><th>…</th><td>and {len(rows) - MOST_ROWS:,} more</td></tr>"
+        more = tr("and {count:,} more", count=len(rows) - MOST_ROWS)
+        hidden = f"<tr><th>…</th><td>{more}</td></tr>"
         rows = [*rows[: MOST_ROWS - 1], hidden, rows[-1]]
+    heading = f"<tr><th></th><th>{tr('weight')}</th></tr>"
     return (
         f'<div class="{NOT_MATHEMATICS}"><pre>{escape(title)}</pre><table><thead>'
-        f"<tr><th></th><th>weight</th></tr></thead><tbody>{''.join(rows)}</tbody></table></div>"
+        f"{heading}</thead><tbody>{''.join(rows)}</tbody></table></div>"
     )

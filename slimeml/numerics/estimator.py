@@ -10,6 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from slimeml.languages import tr
 from slimeml.numerics.inputs import Array
 
 
@@ -37,7 +38,14 @@ class Estimator:
             holds_estimator = isinstance(getattr(self, name, None), Estimator)
             if name not in self._parameters() or (inner and not holds_estimator):
                 known = ", ".join(self.get_params())
-                raise ValueError(f"{self!r} has no setting {key!r}. Its settings are: {known}.")
+                raise ValueError(
+                    tr(
+                        "{model!r} has no setting {key!r}. Its settings are: {known}.",
+                        model=self,
+                        key=key,
+                        known=known,
+                    )
+                )
             value = settings[key]
             if inner:
                 value = copy.copy(getattr(self, name)).set_params(**{inner: value})
@@ -61,7 +69,9 @@ class Estimator:
     def __getattr__(self, name: str) -> Any:  # called only for an attribute that is not there
         kind = type(self).__name__
         if _is_learnt(name) and not self.__sklearn_is_fitted__():
-            raise NotFittedError(f"This {kind} is not fitted yet: call its fit method first.")
+            raise NotFittedError(
+                tr("This {kind} is not fitted yet: call its fit method first.", kind=kind)
+            )
         raise AttributeError(f"{kind} has no attribute {name!r}")
 
     def __repr__(self) -> str:

@@ -14,6 +14,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from slimeml.languages import tr, tr_count
+
 Array = NDArray[Any]  # of floats
 
 EPSILON = 2.0**-52  # the gap between 1 and the next float
@@ -38,13 +40,27 @@ class Table:
         elif hasattr(type(data), "name") and data.name not in (None, ""):
             self.names = [data.name]
         if cells.ndim not in (1, 2):
-            found = f"shape {cells.shape}" if cells.ndim else f"one {type(data).__name__}"
+            found = (
+                tr("shape {shape}", shape=cells.shape)
+                if cells.ndim
+                else tr("one {kind}", kind=type(data).__name__)
+            )
             raise ValueError(
-                f"{title} must be a list of values, such as [250], or a table with a row for each "
-                f"example, but it is {'None' if data is None else found}."
+                tr(
+                    "{title} must be a list of values, such as [250], or a table with a row for "
+                    "each example, but it is {found}.",
+                    title=title,
+                    found="None" if data is None else found,
+                )
             )
         if cells.size == 0:
-            raise ValueError(f"{title} is empty (shape {cells.shape}): there is nothing to use.")
+            raise ValueError(
+                tr(
+                    "{title} is empty (shape {shape}): there is nothing to use.",
+                    title=title,
+                    shape=cells.shape,
+                )
+            )
         self.cells = cells if cells.ndim == 2 else cells[:, None]
 
     def __len__(self) -> int:
@@ -106,24 +122,42 @@ class Table:
         if names is not None and given is not None and given != names:
             if not (len(given) == len(names) == len(set(given) & set(names))):
                 raise ValueError(
-                    f"{self.title} has the columns {given}, but the fit was to {names}."
+                    tr(
+                        "{title} has the columns {given}, but the fit was to {names}.",
+                        title=self.title,
+                        given=given,
+                        names=names,
+                    )
                 )
             return table.select([given.index(name) for name in names])
         if count != D:
-            raise ValueError(
-                f"{self.title} has {count} column{'s' * (count > 1)}, but the fit was to {D}"
-                f"{f': {names}' if names else ''}. Give a row for each example: "
-                + ("[a, b] is two examples." if D == 1 else "[[a, b, …]] is one example.")
+            problem = tr_count(
+                "{title} has {count} column, but the fit was to {fitted}.",
+                "{title} has {count} columns, but the fit was to {fitted}.",
+                count,
+                title=self.title,
+                fitted=f"{D}: {names}" if names else D,
             )
+            advice = (
+                tr("Give a row for each example: [a, b] is two examples.")
+                if D == 1
+                else tr("Give a row for each example: [[a, b, …]] is one example.")
+            )
+            raise ValueError(f"{problem} {advice}")
         table.names = names
         return table
 
     def place(self, row: int, column: int) -> str:
         """Where a cell is, in words."""
         if self.names is None and self.cells.shape[1] == 1:
-            return f"row {row} of {self.title} (counting from 0)"
+            return tr("row {row} of {title} (counting from 0)", row=row, title=self.title)
         name = self.names[column] if self.names else column
-        return f"column {name!r}, row {row} of {self.title} (counting from 0)"
+        return tr(
+            "column {name!r}, row {row} of {title} (counting from 0)",
+            name=name,
+            row=row,
+            title=self.title,
+        )
 
     @cached_property
     def numbers(self) -> Array:
@@ -147,23 +181,52 @@ class Table:
         cell, place = self.cells[row, column], self.place(row, column)
         if is_missing(cell):
             raise ValueError(
-                f"A value is missing (NaN) in {place}. Fill it in or leave the row out."
+                tr(
+                    "A value is missing (NaN) in {place}. Fill it in or leave the row out.",
+                    place=place,
+                )
             )
         if isinstance(cell, str):
-            advice = f" If the column holds categories, name it: OneHot({self.labels[column]!r})."
-            raise ValueError(
-                f"The text {str(cell)!r} in {place} is not a number. Change it to a number."
-                + advice * (self.title == "X")
+            problem = tr(
+                "The text {cell!r} in {place} is not a number. Change it to a number.",
+                cell=str(cell),
+                place=place,
             )
+            advice = tr(
+                "If the column holds categories, name it: OneHot({name!r}).",
+                name=self.labels[column],
+            )
+            raise ValueError(f"{problem} {advice}" if self.title == "X" else problem)
         if isinstance(cell, np.datetime64 | np.timedelta64) or hasattr(cell, "resolution"):
             raise ValueError(
-                f"The date or time {cell} in {place} is not a number. Count days from a start, "
-                "as in (dates - dates.min()).dt.days."
+                tr(
+                    "The date or time {cell} in {place} is not a number. Count days from a start, "
+                    "as in (dates - dates.min()).dt.days.",
+                    cell=cell,
+                    place=place,
+                )
             )
-        if _is_number_type(type(cell)):
-            size = "infinite" if abs(cell) == math.inf else f"too large (past {LARGEST:g})"
-            raise ValueError(f"The value {cell} in {place} is {size}. Correct it or leave it out.")
-        raise ValueError(f"The value {cell!r} in {place} is not a real number.")
+        if not _is_number_type(type(cell)):
+            raise ValueError(
+                tr("The value {cell!r} in {place} is not a real number.", cell=cell, place=place)
+            )
+        if abs(cell) == math.inf:
+            raise ValueError(
+                tr(
+                    "The value {cell} in {place} is infinite. Correct it or leave it out.",
+                    cell=cell,
+                    place=place,
+                )
+            )
+        raise ValueError(
+            tr(
+                "The value {cell} in {place} is too large (past {largest:g}). Correct it or leave "
+                "it out.",
+                cell=cell,
+                place=place,
+                largest=LARGEST,
+            )
+        )
 
 
 def _cells(data: Any, title: str) -> Array:
@@ -177,12 +240,14 @@ def _cells(data: Any, title: str) -> Array:
     if hasattr(data, "to_dicts") and not all(dtype.is_numeric() for dtype in data.dtypes):
         return np.array(data.rows(), dtype=object)  # polars would turn dates into numbers
     if hasattr(data, "toarray"):
-        check_size(data.shape[0], data.shape[-1], "A sparse matrix is stored in full here.")
+        check_size(data.shape[0], data.shape[-1], tr("A sparse matrix is stored in full here."))
         return data.toarray()
     try:
         cells = np.asarray(data)
     except ValueError:
-        raise ValueError(f"The rows of {title} must all have the same length.") from None
+        raise ValueError(
+            tr("The rows of {title} must all have the same length.", title=title)
+        ) from None
     if cells.dtype.kind in "US":  # one text cell must not turn the numbers into text
         cells = np.asarray(data, dtype=object)
     return np.where(data.mask, np.nan, cells) if isinstance(data, np.ma.MaskedArray) else cells
@@ -200,14 +265,24 @@ def checked_design(basis: Any, formula: Callable[[Any], Array], X: Any) -> Array
         Phi = np.asarray(formula(table if basis.reads_text else table.numbers), dtype=float)
     if Phi.shape != (len(table), basis.n_features_out_):
         raise ValueError(
-            f"The features of {basis!r} must have a row for each row of X and a column for each "
-            f"basis function. For {len(table)} rows, their shape is {Phi.shape}."
+            tr(
+                "The features of {basis!r} must have a row for each row of X and a column for "
+                "each basis function. For {rows} rows, their shape is {shape}.",
+                basis=basis,
+                rows=len(table),
+                shape=Phi.shape,
+            )
         )
     if not np.isfinite(Phi).all():
         row = np.argwhere(~np.isfinite(Phi))[0, 0]
         raise ValueError(
-            f"{basis!r} is not finite at row {row} of X (counting from 0), which holds "
-            f"{table.cells[row].tolist()}. Rescale X, or use a smaller basis."
+            tr(
+                "{basis!r} is not finite at row {row} of X (counting from 0), which holds "
+                "{cells}. Rescale X, or use a smaller basis.",
+                basis=basis,
+                row=row,
+                cells=table.cells[row].tolist(),
+            )
         )
     return Phi
 
@@ -241,7 +316,7 @@ def is_rounding(spread: Array, level: Array) -> NDArray[np.bool_]:
 def true_or_false(name: str, value: Any) -> bool:
     """A hyperparameter that switches something on or off."""
     if not isinstance(value, bool | np.bool_):
-        raise ValueError(f"{name} must be True or False, not {value!r}.")
+        raise ValueError(tr("{name} must be True or False, not {value!r}.", name=name, value=value))
     return bool(value)
 
 
@@ -249,29 +324,48 @@ def whole_number(name: str, value: Any, least: int = 1) -> int:
     """A hyperparameter that counts something."""
     whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
     if not whole or isinstance(value, bool) or value < least:
-        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+        raise ValueError(
+            tr(
+                "{name} must be a whole number, {least} or more, not {value!r}.",
+                name=name,
+                least=least,
+                value=value,
+            )
+        )
     return int(value)
 
 
 def non_negative(name: str, value: Any) -> float:
     """A hyperparameter that may be zero, such as a penalty."""
     if not (isinstance(value, float | Real) and 0 <= float(value) < math.inf):
-        raise ValueError(f"{name} must be a finite number, 0 or more, not {value!r}.")
+        raise ValueError(
+            tr("{name} must be a finite number, 0 or more, not {value!r}.", name=name, value=value)
+        )
     return float(value)
 
 
 def positive(name: str, value: Any) -> float:
     """A hyperparameter that may not be zero, such as a width."""
     if not (isinstance(value, float | Real) and 0 < float(value) < math.inf):
-        raise ValueError(f"{name} must be a finite number above 0, not {value!r}.")
+        raise ValueError(
+            tr("{name} must be a finite number above 0, not {value!r}.", name=name, value=value)
+        )
     return float(value)
 
 
-def check_size(N: int, M: int, advice: str = "Use fewer basis functions or rows.") -> None:
+def check_size(N: int, M: int, advice: str = "") -> None:
     """Refuse a design matrix that is too large, before any of it is built."""
     if M > MOST_FEATURES or N * M > MOST_ENTRIES:
+        advice = advice or tr("Use fewer basis functions or rows.")
         raise ValueError(
-            f"The design matrix would have {N:,} rows and {Decimal(M):,.15g} columns "
-            f"({Decimal(8 * N * M) / 10**9:.2g} GB). The limits are {MOST_FEATURES:,} columns and "
-            f"{MOST_ENTRIES:,} entries. {advice}"
+            tr(
+                "The design matrix would have {N:,} rows and {M:,.15g} columns ({size:.2g} GB). "
+                "The limits are {most_columns:,} columns and {most_entries:,} entries. {advice}",
+                N=N,
+                M=Decimal(M),
+                size=Decimal(8 * N * M) / 10**9,
+                most_columns=MOST_FEATURES,
+                most_entries=MOST_ENTRIES,
+                advice=advice,
+            )
         )

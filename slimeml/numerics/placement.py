@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from slimeml.languages import tr
 from slimeml.numerics.inputs import (
     LARGEST,
     Array,
@@ -22,7 +23,7 @@ SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 def powers_up_to(degree: int, X: Array) -> Array:
     """The exponents of every monomial up to this degree, lowest first: shape (M, D)."""
     degree, (N, D) = whole_number("degree", degree, least=0), X.shape
-    check_size(N, math.comb(degree + D, D) - 1, "Use a lower degree or fewer inputs.")
+    check_size(N, math.comb(degree + D, D) - 1, tr("Use a lower degree or fewer inputs."))
     monomials = [
         np.bincount(factors, minlength=D)
         for count in range(1, degree + 1)
@@ -45,7 +46,9 @@ def centres_and_width(basis: Any, X: Array) -> tuple[Array, Array | float]:
     (N, D), count = X.shape, _count(basis)
     if count is None:
         return _given_centres_and_width(basis, X)
-    advice = f"The grid has {count}^{D} centres: lower the count, or give centres=[…]."
+    advice = tr(
+        "The grid has {count}^{D} centres: lower the count, or give centres=[…].", count=count, D=D
+    )
     check_size(N, count**D, advice)
     axes, spacings = _even_steps(X, count)
     places = np.arange(count**D)[:, None] // count ** np.arange(D)[::-1] % count
@@ -57,16 +60,19 @@ def directions_centres_width(basis: Any, X: Array) -> tuple[Array, Array, Array 
     (N, D), count, given = X.shape, _count(basis), basis.directions
     directions = np.eye(D) if given is None else _points(basis, "directions")
     if not directions.any(axis=1).all():
-        raise ValueError("A direction of all zeros does not point anywhere. Leave it out.")
+        raise ValueError(tr("A direction of all zeros does not point anywhere. Leave it out."))
     if count is None:
         centres, width = _given_centres_and_width(basis, X)
         if (given is None and D > 1) or len(directions) not in (1, len(centres)):
             raise ValueError(
-                f"Give directions=[…] with one row, or one for each of the {len(centres)} "
-                "centres, to say in which direction each step rises."
+                tr(
+                    "Give directions=[…] with one row, or one for each of the {count} centres, to "
+                    "say in which direction each step rises.",
+                    count=len(centres),
+                )
             )
         return np.broadcast_to(directions, centres.shape), centres, width
-    check_size(N, count * len(directions), "Use a lower count.")
+    check_size(N, count * len(directions), tr("Use a lower count."))
     thresholds, spacings = _even_steps(X @ directions.T, count)
     V = np.repeat(directions, count, axis=0)
     centres = thresholds.reshape(-1, 1) * (V / np.sum(V**2, axis=1, keepdims=True))
@@ -78,12 +84,12 @@ def directions_centres_width(basis: Any, X: Array) -> tuple[Array, Array, Array 
 def period(basis: Any, X: Array) -> Array | float:
     """A `Fourier`'s given period, or twice the range of each input."""
     N, D = X.shape
-    check_size(N, 2 * whole_number("count", basis.count) * D, "Use a lower count.")
+    check_size(N, 2 * whole_number("count", basis.count) * D, tr("Use a lower count."))
     if basis.period is None:
         ranges = _even_steps(X, 1)[1]
         periods = np.where(ranges > 0, 2 * ranges, 1.0)
         return float(periods[0]) if D == 1 else periods
-    given = _lengths("period", basis.period, D, "inputs")
+    given = _lengths("period", basis.period, D)
     return _points(basis, "period")[0] if np.size(given) > 1 else given
 
 
@@ -91,7 +97,7 @@ def knots_and_ends(basis: Any, X: Array) -> tuple[Array, Array]:
     """A `Spline`'s knots, at even quantiles of each input's distinct values; and their ranges."""
     (N, D), degree = X.shape, whole_number("degree", basis.degree, least=0)
     count = whole_number("count", basis.count, least=max(degree, 1))
-    check_size(N, count * D, "Use a lower count.")
+    check_size(N, count * D, tr("Use a lower count."))
     shares = np.linspace(0, 1, count - degree + 2)
     places = np.array([np.quantile(np.unique(x), shares) for x in X.T])
     return places[:, 1:-1], places[:, [0, -1]]
@@ -110,19 +116,21 @@ def mean_and_standard_deviation(X: Array) -> tuple[Array, Array]:
 def _count(basis: Any) -> int | None:
     if (basis.count is None) == (basis.centres is None):
         kind = type(basis).__name__
-        raise ValueError(f"Give {kind} either a count, as in {kind}(6), or centres=[…].")
+        raise ValueError(
+            tr("Give {kind} either a count, as in {kind}(6), or centres=[…].", kind=kind)
+        )
     return None if basis.count is None else whole_number("count", basis.count)
 
 
 def _given_centres_and_width(basis: Any, X: Array) -> tuple[Array, Array | float]:
     centres = _points(basis, "centres")
-    check_size(len(X), len(centres), "Use fewer centres or rows.")
+    check_size(len(X), len(centres), tr("Use fewer centres or rows."))
     spacing = _mean_spacing(centres, X) if basis.width is None else math.nan
     return centres, _width(basis, len(centres), spacing)
 
 
 def _width(basis: Any, M: int, default: Array | float) -> Array | float:
-    return default if basis.width is None else _lengths("width", basis.width, M, "centres")
+    return default if basis.width is None else _lengths("width", basis.width, M)
 
 
 def _even_steps(X: Array, count: int) -> tuple[Array, Array]:
@@ -149,18 +157,44 @@ def _points(basis: Any, name: str) -> Array:
         return table.numbers.T.copy()
     if table.cells.shape[1] != D:
         shape = table.cells.shape
-        raise ValueError(f"X has {D} column(s), but {name} has shape {shape}, not (M, {D}).")
+        raise ValueError(
+            tr(
+                "X has {D} column(s), but {name} has shape {shape}, not (M, {D}).",
+                D=D,
+                name=name,
+                shape=shape,
+            )
+        )
     return (table if D == 1 else table.matched_to(basis.columns_, D)).numbers.copy()
 
 
-def _lengths(name: str, value: Any, count: int, things: str) -> Array | float:
+def _lengths(name: str, value: Any, count: int) -> Array | float:
     """One length, or one for each of `count` things. A float must be able to hold its square."""
     single = np.ndim(value) == 0
     lengths = [positive(name, each) for each in ([value] if single else np.asarray(value).tolist())]
     if not all(1 / LARGEST <= length <= LARGEST for length in lengths):
-        raise ValueError(f"{name} must lie between {1 / LARGEST:g} and {LARGEST:g}, not {value}.")
-    if len(lengths) not in (1, count):
         raise ValueError(
-            f"Give one {name}, or one for each of the {count} {things}, not {len(lengths)}."
+            tr(
+                "{name} must lie between {smallest:g} and {largest:g}, not {value}.",
+                name=name,
+                smallest=1 / LARGEST,
+                largest=LARGEST,
+                value=value,
+            )
+        )
+    if len(lengths) not in (1, count):
+        given = len(lengths)
+        raise ValueError(
+            tr(
+                "Give one period, or one for each of the {count} inputs, not {given}.",
+                count=count,
+                given=given,
+            )
+            if name == "period"
+            else tr(
+                "Give one width, or one for each of the {count} centres, not {given}.",
+                count=count,
+                given=given,
+            )
         )
     return lengths[0] if single else np.array(lengths)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from slimeml.languages import tr
 from slimeml.numerics.design import Design, Solution
 from slimeml.numerics.inputs import Array, as_table, positive
 from slimeml.numerics.least_squares import by_qr
@@ -58,9 +59,12 @@ def posterior(
     v, root = _gaussian(R / noise, z / noise, convert / prior)
     if ((np.abs(R) + 1) / noise @ np.abs(root)).max(initial=0) > WIDEST:
         raise ValueError(
-            f"With these inputs, the prior leaves over {WIDEST:g} times as much doubt as the "
-            "noise, and floats cannot follow that. Put the basis in Standardise(…), or give a "
-            "lower prior_sd."
+            tr(
+                "With these inputs, the prior leaves over {widest:g} times as much doubt as the "
+                "noise, and floats cannot follow that. Put the basis in Standardise(…), or give a "
+                "lower prior_sd.",
+                widest=WIDEST,
+            )
         )
     # Converting v and its root could cancel digits, so (b, w) is solved for separately.
     mean, L = _gaussian(R_on_w / noise, z / noise, np.eye(M + 1) / prior)
@@ -69,9 +73,11 @@ def posterior(
         surprise = (_residual_length(design, v) / noise) ** 2 + mean @ mean / prior**2
         if surprise > (np.sqrt(len(X)) + UNLIKELY) ** 2 * (1 if noise_sd is None else TRUST):
             raise ValueError(
-                "The fit cannot learn its scales, because there are too few rows or no noise, and "
-                "a scale of 1 does not suit these data. Give noise_sd, the usual size of the "
-                "noise in y, and prior_sd, the usual size of a weight."
+                tr(
+                    "The fit cannot learn its scales, because there are too few rows or no noise, "
+                    "and a scale of 1 does not suit these data. Give noise_sd, the usual size of "
+                    "the noise in y, and prior_sd, the usual size of a weight."
+                )
             )
     solution = design.solution(v[1:], v[0], mean[1:], M, unique=True)
     solution.intercept, L = mean[0], np.roll(L, -1, axis=0)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from slimeml.languages import tr
 from slimeml.numerics.inputs import Array, Table
 from slimeml.numerics.targets import as_targets
 
@@ -31,16 +32,19 @@ class Descent:
     stopped: str  # "step budget", "converged", "validation", "diverged" or "interrupted"
 
     def __repr__(self) -> str:
-        return (
-            f"Descent(stopped: {self.stopped}, after {self.steps[-1]:,} steps; "
-            f"loss {self.losses[0]:.4g} → {self.losses[-1]:.4g})"
+        return tr(
+            "Descent(stopped: {stopped}, after {steps:,} steps; loss {first:.4g} → {last:.4g})",
+            stopped=self.stopped,
+            steps=self.steps[-1],
+            first=self.losses[0],
+            last=self.losses[-1],
         )
 
 
 def as_rows(X: Any, y: Any, validation: Any) -> tuple[tuple[Array, ...], tuple[Array, ...]]:
     """The training pair (X, y) and the validation pair, as arrays. Either may be empty."""
     if (X is None) != (y is None):
-        raise ValueError("Give both X and y, or neither.")
+        raise ValueError(tr("Give both X and y, or neither."))
     if X is None:
         return (), ()
     table = Table(X)
@@ -48,8 +52,8 @@ def as_rows(X: Any, y: Any, validation: Any) -> tuple[tuple[Array, ...], tuple[A
     if validation is None:
         return rows, ()
     if not isinstance(validation, tuple | list) or len(validation) != 2:
-        raise ValueError("validation is a pair: give validation=(X_held, y_held).")
-    held = Table(validation[0], "the validation X").matched_to(table.names, len(table.labels))
+        raise ValueError(tr("validation is a pair: give validation=(X_held, y_held)."))
+    held = Table(validation[0], tr("the validation X")).matched_to(table.names, len(table.labels))
     return rows, (held.numbers, as_targets(validation[1], len(held)))
 
 
@@ -79,15 +83,33 @@ class Recorder:
             slope = np.asarray(gradient(start, *rows))
         except ValueError as error:
             if rows:
-                error.add_note(f"start has shape {start.shape} and X has shape {rows[0].shape}.")
+                error.add_note(
+                    tr(
+                        "start has shape {start} and X has shape {X}.",
+                        start=start.shape,
+                        X=rows[0].shape,
+                    )
+                )
             raise
         if slope.shape != start.shape or slope.dtype == object:
-            found = f"shape {slope.shape}" if slope.dtype != object else repr(slope.tolist())
-            raise ValueError(f"gradient must return the shape of w, {start.shape}, not {found}.")
+            found = (
+                tr("shape {shape}", shape=slope.shape)
+                if slope.dtype != object
+                else repr(slope.tolist())
+            )
+            raise ValueError(
+                tr(
+                    "gradient must return the shape of w, {shape}, not {found}.",
+                    shape=start.shape,
+                    found=found,
+                )
+            )
         self.first_gradient_norm = np.linalg.norm(slope)
         self.record(0, start)
         if not self.records or not np.isfinite(slope).all():
-            raise ValueError(f"The loss or its gradient is not finite at the start, w = {start}.")
+            raise ValueError(
+                tr("The loss or its gradient is not finite at the start, w = {start}.", start=start)
+            )
 
     def record(self, step: int, w: Array) -> None:
         loss = _one_number(self.loss(w, *self.rows))
@@ -105,7 +127,11 @@ class Recorder:
             self.diverged = bool(self.gradient_norm(w) > GRADIENT_GROWTH * self.first_gradient_norm)
         if time.monotonic() > self.clock + SECONDS_BETWEEN_REPORTS:
             self.reported, self.clock = True, time.monotonic()
-            print(f"\rstep {step:,}: loss {loss:<12.6g}", end="", flush=True)
+            print(
+                "\r" + tr("step {step:,}: loss {loss:<12.6g}", step=step, loss=loss),
+                end="",
+                flush=True,
+            )
 
     def close(self, step: int, w: Array, batch_size: int, stopped: str) -> Descent:
         if step > self.records[-1][0]:
@@ -127,6 +153,8 @@ class Recorder:
 
 def _one_number(loss: Any) -> float:
     if loss is None or np.size(loss) != 1:
-        found = "None" if loss is None else f"shape {np.shape(loss)}"
-        raise ValueError(f"loss must return one number, such as a mean, not {found}.")
+        found = "None" if loss is None else tr("shape {shape}", shape=np.shape(loss))
+        raise ValueError(
+            tr("loss must return one number, such as a mean, not {found}.", found=found)
+        )
     return float(np.asarray(loss).item())

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from slimeml.languages import tr
 from slimeml.numerics.estimator import unfitted_copy
 from slimeml.numerics.inputs import EPSILON, Array, Table
 from slimeml.numerics.targets import as_labels, as_targets, class_numbers
@@ -24,15 +25,24 @@ def take(data: Any, rows: Array) -> Any:
 
 
 def fit_and_score(
-    model: Any, X: Any, y: Any, train: Array, held: Array, measure: Any, where: str
+    model: Any, X: Any, y: Any, train: Array, held: Array, measure: Any, fold: int, k: int
 ) -> float:
     """The score on the held-out rows of a copy of the model that is fitted to the training rows."""
     if isinstance(model, type) or not (hasattr(model, "predict") or hasattr(model, "loss")):
-        raise TypeError(f"Give a model such as LinearRegression(), with brackets, not {model!r}.")
+        raise TypeError(
+            tr(
+                "Give a model such as LinearRegression(), with brackets, not {model!r}.",
+                model=model,
+            )
+        )
     if not (measure is None or callable(measure) or measure in MEASURES):
         raise ValueError(
-            f"measure must be one of {list(MEASURES)}, or a function of (y, predictions), "
-            f"not {measure!r}."
+            tr(
+                "measure must be one of {known}, or a function of (y, predictions), not "
+                "{measure!r}.",
+                known=list(MEASURES),
+                measure=measure,
+            )
         )
     if len(X.shape) == 1 and hasattr(model, "get_params"):  # scikit-learn needs a column
         X = X.to_frame() if hasattr(X, "to_frame") else X[:, None]
@@ -40,7 +50,12 @@ def fit_and_score(
         fitted = unfitted_copy(model).fit(take(X, train), take(y, train))
         return float(_score(fitted, take(X, held), take(y, held), measure))
     except ValueError as error:
-        problem = f"{where} failed (rows are counted within the fold). {error}"
+        problem = tr(
+            "Fold {fold} of {k} failed (rows are counted within the fold). {error}",
+            fold=fold,
+            k=k,
+            error=error,
+        )
     unfitted_copy(model).fit(X, y)  # if the data are at fault, this names the row in all of X
     raise ValueError(problem)
 
@@ -64,19 +79,21 @@ def _mse(model: Any, X: Any, y: Any) -> Any:
 def _r2(model: Any, X: Any, y: Any) -> Any:
     targets = as_targets(y, len(y))
     if targets.min() == targets.max():
-        raise ValueError('R² needs different values of y in each fold. Use a lower k, or "mse".')
+        raise ValueError(
+            tr('R² needs different values of y in each fold. Use a lower k, or "mse".')
+        )
     return 1 - _mse(model, X, y) / targets.var()
 
 
 def _accuracy(model: Any, X: Any, y: Any) -> Any:
     if not hasattr(model, "classes_"):
-        raise ValueError('Accuracy is for a classifier. For a quantity, use "mse" or "r2".')
+        raise ValueError(tr('Accuracy is for a classifier. For a quantity, use "mse" or "r2".'))
     return np.mean(as_labels(y) == model.predict(X))
 
 
 def _log_loss(model: Any, X: Any, y: Any) -> Any:
     if not hasattr(model, "predict_proba"):
-        raise ValueError("This model gives no probabilities. Choose another measure.")
+        raise ValueError(tr("This model gives no probabilities. Choose another measure."))
     if _has_loss(model):
         return model.loss(X, y)
     own = model.predict_proba(X)[np.arange(len(y)), class_numbers(y, model.classes_)[1]]

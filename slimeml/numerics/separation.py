@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from slimeml.languages import phrase, tr
 from slimeml.numerics.design import Design, Solution
 from slimeml.numerics.inputs import MOST_FEATURES, Array, Table, as_table, non_negative
 from slimeml.numerics.newton import (
@@ -30,10 +31,14 @@ RULED_OUT = np.log(1e-9)  # a class is ruled out for a row below these log-odds 
 DEPENDENT = 1e-11  # whitened columns with a singular value below this are dependent
 MOST_REFITS = 12
 TOO_FAR = 1e9  # times a column's usual spread: such a row, if in doubt, costs too many digits
-UNFINISHED = (
+UNFINISHED = phrase(
     "The search for the best weights did not finish, because the ridge is too small for classes "
     "that are almost separable. Use a larger ridge, or fewer basis functions."
 )
+
+
+class SeparationWarning(UserWarning):
+    """The classes are completely or partly separable, so there are no best weights."""
 
 
 def maximum_likelihood(
@@ -44,13 +49,21 @@ def maximum_likelihood(
     y, weights = as_labels(y, len(X)), as_sample_weight(sample_weight, len(X))
     if (K - 1) * M > MOST_FEATURES:
         raise ValueError(
-            f"{K} classes with {M:,} columns need {(K - 1) * M:,} weights, and the limit is "
-            f"{MOST_FEATURES:,}. Use fewer classes or basis functions."
+            tr(
+                "{K} classes with {M:,} columns need {count:,} weights, and the limit is "
+                "{most_columns:,}. Use fewer classes or basis functions.",
+                K=K,
+                M=M,
+                count=(K - 1) * M,
+                most_columns=MOST_FEATURES,
+            )
         )
     training = X, y, weights
     if weights is not None:
         if not np.bincount(y, weights).all():
-            raise ValueError("Every row of one class has a sample_weight of 0. Leave those out.")
+            raise ValueError(
+                tr("Every row of one class has a sample_weight of 0. Leave those out.")
+            )
         X, y, weights = X.take(np.flatnonzero(weights)), y[weights > 0], weights[weights > 0]
 
     def fit(rows: Any) -> tuple[Solution, Outcome]:
@@ -83,7 +96,7 @@ def maximum_likelihood(
         risky = needed & (needed.sum() * (K - 1) > 1)
         _refuse_far_outliers(X, risky | (_possible(best, X, y).sum(axis=1) > 1))
     if outcome == "unfinished":
-        warnings.warn(UNFINISHED, RuntimeWarning, stacklevel=3)
+        warnings.warn(tr(UNFINISHED), RuntimeWarning, stacklevel=3)
     return replace(best, separated=outcome == "separated", penalised=ridge > 0, training=training)
 
 
@@ -114,7 +127,11 @@ def _refuse_far_outliers(X: Table, in_doubt: Array) -> None:
             usual = np.median(distances[distances > 0]) if distances.any() else np.inf
             for row in np.flatnonzero(in_doubt & (distances > TOO_FAR * usual)).tolist():
                 raise ValueError(
-                    f"The value {cells[row]:g} in {X.place(row, j)} is so far from the others "
-                    "that the fit cannot be accurate. Correct it, leave its row out, or use the "
-                    "logarithm of that column."
+                    tr(
+                        "The value {cell:g} in {place} is so far from the others that the fit "
+                        "cannot be accurate. Correct it, leave its row out, or use the logarithm "
+                        "of that column.",
+                        cell=cells[row],
+                        place=X.place(row, j),
+                    )
                 )

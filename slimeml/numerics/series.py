@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from slimeml.languages import tr
 from slimeml.numerics.inputs import Array, Table, is_missing
 
 DAY_ZERO = np.datetime64("1899-12-30")  # a spreadsheet stores a date as the days since this one
@@ -14,7 +15,13 @@ def as_series(values: Any, title: str) -> tuple[Array, bool]:
     """A number for each row, or NaN if it is empty; and whether these are the days of dates."""
     table = Table([values] if np.ndim(values) == 0 else values, title)
     if table.cells.shape[1] != 1:
-        raise ValueError(f"{title} must be one column, but its shape is {table.cells.shape}.")
+        raise ValueError(
+            tr(
+                "{title} must be one column, but its shape is {shape}.",
+                title=title,
+                shape=table.cells.shape,
+            )
+        )
     cells = table.cells[:, 0]
     if cells.dtype == object:
         empty = np.array([is_missing(cell) or cell == "" for cell in cells])
@@ -22,7 +29,11 @@ def as_series(values: Any, title: str) -> tuple[Array, bool]:
         if is_date.any():
             for row in np.flatnonzero(~is_date & ~empty).tolist():
                 raise ValueError(
-                    f"The value {cells[row]!r} in {table.place(row, 0)} is not a date."
+                    tr(
+                        "The value {cell!r} in {place} is not a date.",
+                        cell=cells[row],
+                        place=table.place(row, 0),
+                    )
                 )
             written = (
                 c.isoformat()[:19] if ok else "NaT" for c, ok in zip(cells, is_date, strict=True)
@@ -42,12 +53,17 @@ def as_asked(x: Any, fitted_to_dates: bool) -> Array:
     numbers, are_dates = as_series(x, "x")
     if fitted_to_dates and not are_dates:
         raise ValueError(
-            "This trendline was fitted to dates, so give it dates, not numbers: for example, "
-            "np.datetime64('2025-01-01')."
+            tr(
+                "This trendline was fitted to dates, so give it dates, not numbers: for example, "
+                "np.datetime64('2025-01-01')."
+            )
         )
     if are_dates and not fitted_to_dates:
         raise ValueError(
-            "This trendline was fitted to numbers, so give it numbers in the same units, not dates."
+            tr(
+                "This trendline was fitted to numbers, so give it numbers in the same units, not "
+                "dates."
+            )
         )
     return Table(numbers, "x").numbers[:, 0]
 
@@ -58,10 +74,26 @@ def as_dates(days: Array) -> Array:
 
 def logarithm(values: Array, name: str, kind: str) -> Array:
     if (rows := np.flatnonzero(values <= 0)).size:
+        cell, row, more = values[rows[0]], rows[0], rows.size - 1
         raise ValueError(
-            f"The {kind} trendline takes ln {name}, so {name} must be above 0, but it is "
-            f"{values[rows[0]]:g} in row {rows[0]} (counting from 0)"
-            + (f" and 0 or less in {rows.size - 1} more." if rows.size > 1 else ".")
+            tr(
+                "The {kind} trendline takes ln {name}, so {name} must be above 0, but it is "
+                "{cell:g} in row {row} (counting from 0) and 0 or less in {more} more.",
+                kind=kind,
+                name=name,
+                cell=cell,
+                row=row,
+                more=more,
+            )
+            if more
+            else tr(
+                "The {kind} trendline takes ln {name}, so {name} must be above 0, but it is "
+                "{cell:g} in row {row} (counting from 0).",
+                kind=kind,
+                name=name,
+                cell=cell,
+                row=row,
+            )
         )
     return np.log(values)
 
@@ -69,4 +101,8 @@ def logarithm(values: Array, name: str, kind: str) -> Array:
 def skipped_note(rows: list[int]) -> str:
     """A sentence on the rows that have an empty cell, or nothing if there are none."""
     listed = ", ".join(map(str, rows[:10])) + ", …" * (len(rows) > 10)
-    return f"Rows skipped for an empty cell (counting from 0): {listed}." if rows else ""
+    return (
+        tr("Rows skipped for an empty cell (counting from 0): {listed}.", listed=listed)
+        if rows
+        else ""
+    )

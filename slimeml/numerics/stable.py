@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from slimeml.languages import tr
 from slimeml.numerics.inputs import (
     ROUNDING,
     Array,
@@ -73,7 +74,7 @@ class Inputs(Form):
 
     def columns(self, X: Any) -> Array:
         table = as_table(X).matched_to(self.basis.columns_, self.basis.n_features_in_)
-        check_size(len(table), len(table.labels), "Use fewer columns or rows.")
+        check_size(len(table), len(table.labels), tr("Use fewer columns or rows."))
         return table.numbers
 
     def entry_error(self, Z: Array) -> Array | float:
@@ -151,8 +152,11 @@ class CentredPowers(Bounded):
         fits_a_float = (np.abs(expansion) < LARGEST_CONVERSION).all()
         if not (fits_a_float and (T.diagonal() > 1 / LARGEST_CONVERSION).all()):
             raise ValueError(
-                f"The weights of {self.basis!r} on these inputs are too large or small for a "
-                "float. Use a lower degree, or rescale X to lie near [−1, 1]."
+                tr(
+                    "The weights of {basis!r} on these inputs are too large or small for a float. "
+                    "Use a lower degree, or rescale X to lie near [−1, 1].",
+                    basis=self.basis,
+                )
             )
         return T, t
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from slimeml.languages import tr
 from slimeml.numerics.inputs import Array, Table, check_size, is_missing
 
 MOST_CLASSES = 50
@@ -22,9 +23,15 @@ def as_sample_weight(sample_weight: Any, N: int) -> Array | None:
     weights = table.numbers[:, 0]
     if weights.min() < 0:
         row = int(weights.argmin())
-        raise ValueError(f"The value {weights[row]:g} in {table.place(row, 0)} is below 0.")
+        raise ValueError(
+            tr(
+                "The value {cell:g} in {place} is below 0.",
+                cell=weights[row],
+                place=table.place(row, 0),
+            )
+        )
     if not weights.any():
-        raise ValueError("Every sample_weight is zero, so no row counts.")
+        raise ValueError(tr("Every sample_weight is zero, so no row counts."))
     return weights
 
 
@@ -38,7 +45,13 @@ def as_labels(y: Any, N: int | None = None, like: Array | None = None) -> Array:
         if rows.size:
             table.refuse(int(rows[0]), 0)
     if like is not None and isinstance(labels[0], str) != isinstance(like[0], str):
-        raise ValueError(f"y holds {labels[0]}, but the classes are {like.tolist()}.")
+        raise ValueError(
+            tr(
+                "y holds {label}, but the classes are {classes}.",
+                label=labels[0],
+                classes=like.tolist(),
+            )
+        )
     return labels
 
 
@@ -50,8 +63,12 @@ def class_numbers(y: Any, classes: Array | None = None) -> tuple[Array, Array]:
     own = labels == classes[:, None]
     if (unseen := ~own.any(axis=0)).any():
         raise ValueError(
-            f"y holds the class {labels[unseen].tolist()[0]!r}, but the fit saw only "
-            f"{classes.tolist()}. Each class needs rows in the training set."
+            tr(
+                "y holds the class {label!r}, but the fit saw only {classes}. Each class needs "
+                "rows in the training set.",
+                label=labels[unseen].tolist()[0],
+                classes=classes.tolist(),
+            )
         )
     return classes, np.arange(len(classes)) @ own
 
@@ -60,18 +77,25 @@ def _classes(labels: Array) -> Array:
     try:
         classes = np.unique(np.fromiter(set(labels), object) if labels.dtype == object else labels)
     except TypeError:
-        raise ValueError("y mixes text with other labels. Make them all one kind.") from None
+        raise ValueError(tr("y mixes text with other labels. Make them all one kind.")) from None
     if len(classes) == 1:
         raise ValueError(
-            f"y has only one class, {classes.tolist()[0]!r}, so there is nothing to choose "
-            "between. Add rows of another class."
+            tr(
+                "y has only one class, {label!r}, so there is nothing to choose between. Add rows "
+                "of another class.",
+                label=classes.tolist()[0],
+            )
         )
     if len(classes) > MOST_CLASSES:
         raise ValueError(
-            f"y has {len(classes):,} different values, and the limit is {MOST_CLASSES} classes. "
-            "If y is a continuous quantity, use LinearRegression."
+            tr(
+                "y has {count:,} different values, and the limit is {most_classes} classes. If y "
+                "is a continuous quantity, use LinearRegression.",
+                count=len(classes),
+                most_classes=MOST_CLASSES,
+            )
         )
-    check_size(len(labels), len(classes), "Use fewer classes or rows.")
+    check_size(len(labels), len(classes), tr("Use fewer classes or rows."))
     return classes
 
 
@@ -80,12 +104,16 @@ def scores_and_labels(w: Any, X: Any, y: Any, binary: bool = False) -> tuple[Arr
     scores, labels = np.asarray(X) @ np.asarray(w).ravel(), np.asarray(y).ravel()
     if scores.shape != labels.shape:
         raise ValueError(
-            f"X has shape {np.shape(X)} and y has shape {np.shape(y)}. "
-            "X needs shape (N, M), with one y for each of its N rows."
+            tr(
+                "X has shape {X_shape} and y has shape {y_shape}. X needs shape (N, M), with one "
+                "y for each of its N rows.",
+                X_shape=np.shape(X),
+                y_shape=np.shape(y),
+            )
         )
     if binary and not (labels.dtype.kind in "biuf" and 0 <= labels.min() <= labels.max() <= 1):
         raise ValueError(
-            'The log loss needs labels of 0 and 1. For example, make them with y == "attack".'
+            tr('The log loss needs labels of 0 and 1. For example, make them with y == "attack".')
         )
     return scores, labels
 
@@ -94,12 +122,26 @@ def paired_labels(y: Any, predicted: Any) -> tuple[Array, Array]:
     """The true and the predicted labels, each of shape (N,)."""
     N, given = len(Table(y, "y")), Table(predicted, "predicted").cells
     if given.shape != (N, 1):
-        raise ValueError(f"predicted must be one label for each of {N} rows, not {given.shape}.")
+        raise ValueError(
+            tr(
+                "predicted must be one label for each of {N} rows, not {shape}.",
+                N=N,
+                shape=given.shape,
+            )
+        )
     y, predicted = as_labels(y, N), as_labels(predicted, N)
     if predicted.dtype.kind == "f" and (predicted % 1).any() and not np.isin(predicted, y).all():
-        raise ValueError("predicted holds probabilities. Turn them into labels, as in p >= 0.5.")
+        raise ValueError(
+            tr("predicted holds probabilities. Turn them into labels, as in p >= 0.5.")
+        )
     if isinstance(y[0], str) != isinstance(predicted[0], str):
-        raise ValueError(f"y has labels such as {y[0]}, but predicted has {predicted[0]}.")
+        raise ValueError(
+            tr(
+                "y has labels such as {label}, but predicted has {predicted}.",
+                label=y[0],
+                predicted=predicted[0],
+            )
+        )
     return y, predicted
 
 
@@ -108,7 +150,13 @@ def positives(y: Any, predicted: Any, positive: Any) -> tuple[Array, Array]:
     y, predicted = paired_labels(y, predicted)
     seen = set(y.tolist()) | set(predicted.tolist())
     if positive not in seen and not seen | {positive} <= {0, 1}:
-        raise ValueError(f"No label is {positive!r}: set positive= to one of {sorted(seen)}.")
+        raise ValueError(
+            tr(
+                "No label is {positive!r}: set positive= to one of {known}.",
+                positive=positive,
+                known=sorted(seen),
+            )
+        )
     return y == positive, predicted == positive
 
 
@@ -117,18 +165,33 @@ def positives_and_scores(y: Any, p: Any, positive: Any) -> tuple[Array, Array]:
     classes, numbers = class_numbers(y)
     if np.ndim(p) == 2 and np.shape(p)[1] > 1:
         raise ValueError(
-            "p must be one column: the positive class's, as in predict_proba(X)[:, 1]."
+            tr("p must be one column: the positive class's, as in predict_proba(X)[:, 1].")
         )
     scores, known = _one_per_row(p, len(numbers), "p").numbers[:, 0], classes.tolist()
     if positive not in known and (positive is not None or len(known) > 2):
-        raise ValueError(f"Say which class is positive: set positive= to one of {known}.")
+        raise ValueError(
+            tr("Say which class is positive: set positive= to one of {known}.", known=known)
+        )
     return numbers == (1 if positive is None else known.index(positive)), scores
 
 
 def _one_per_row(values: Any, N: int | None, title: str = "y") -> Table:
     table = Table(values, title)
     if table.cells.shape[1] != 1:
-        raise ValueError(f"{title} must be one column, but its shape is {table.cells.shape}.")
+        raise ValueError(
+            tr(
+                "{title} must be one column, but its shape is {shape}.",
+                title=title,
+                shape=table.cells.shape,
+            )
+        )
     if N not in (None, len(table)):
-        raise ValueError(f"X has {N} rows but {title} has {len(table)}: each row needs one.")
+        raise ValueError(
+            tr(
+                "X has {N} rows but {title} has {rows}: each row needs one.",
+                N=N,
+                title=title,
+                rows=len(table),
+            )
+        )
     return table

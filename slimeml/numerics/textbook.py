@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from slimeml.languages import phrase, tr
 from slimeml.numerics.design import Design, all_weights
 from slimeml.numerics.estimator import unfitted_copy
 from slimeml.numerics.inputs import Array
@@ -22,7 +23,9 @@ AT_MINIMUM = 1e-4  # the gradient left at a minimum, in standard errors, is belo
 ALONE = 1e-10  # a row whose leverage is this near to 1 decides its own fitted value
 GAUSSIAN = 1e16  # with so many degrees of freedom, Student's t is the Gaussian
 OUTSIDE = 1e-6  # a unit column with more than this left over is not in another model's span
-TRY_BOOTSTRAP = "To see how much the fit varies, use slimeml.inference.bootstrap(model, X, y)."
+TRY_BOOTSTRAP = phrase(
+    "To see how much the fit varies, use slimeml.inference.bootstrap(model, X, y)."
+)
 
 
 class Fit:
@@ -48,8 +51,10 @@ class Fit:
     def _check_minimum(self, gradient: Array, allowed: float) -> None:
         if lengths(gradient.ravel()) > allowed:
             raise ValueError(
-                "The weights are not the best ones for the training rows. Either the weights or "
-                "the rows have been changed since the fit. Fit the model again."
+                tr(
+                    "The weights are not the best ones for the training rows. Either the weights "
+                    "or the rows have been changed since the fit. Fit the model again."
+                )
             )
 
     def _names(self) -> list[str]:
@@ -64,7 +69,7 @@ class Fit:
         table = pd.DataFrame(columns, index=self._names())
         if self.reference:  # shown in the table's corner
             firsts = ", ".join(f"{name}={first}" for name, first in self.reference.items())
-            table.columns.name = f"reference: {firsts}"
+            table.columns.name = tr("reference: {firsts}", firsts=firsts)
         return table
 
 
@@ -81,14 +86,18 @@ class LeastSquaresFit(Fit):
         self.sse, self.degrees_of_freedom = length**2, N - self.rank
         if self.degrees_of_freedom < 1:
             raise ValueError(
-                f"The model needs all {N} rows to choose its weights, so no spare row shows how "
-                "large the noise is. Add rows, or use fewer columns. Or add a ridge. "
-                + TRY_BOOTSTRAP
+                tr(
+                    "The model needs all {N} rows to choose its weights, so no spare row shows "
+                    "how large the noise is. Add rows, or use fewer columns. Or add a ridge. "
+                    "{advice}",
+                    N=N,
+                    advice=tr(TRY_BOOTSTRAP),
+                )
             )
         rounding = NO_NOISE * float(lengths(roots * self.y))
         if length <= rounding:
             raise ValueError(
-                "The fit is exact, so the data show no noise, and no doubt to measure."
+                tr("The fit is exact, so the data show no noise, and no doubt to measure.")
             )
         self.s = length / self.degrees_of_freedom**0.5
         gradient = self.weighted_residuals @ self.weighted_Phi
@@ -111,8 +120,10 @@ class LeastSquaresFit(Fit):
         given = as_sample_weight(sample_weight, N)
         if given is None and self.sample_weight is not None:
             raise ValueError(
-                "The fit had sample weights, so the noise of a new row depends on its weight. "
-                "Give sample_weight for the new rows too."
+                tr(
+                    "The fit had sample weights, so the noise of a new row depends on its weight. "
+                    "Give sample_weight for the new rows too."
+                )
             )
         return 1.0 if given is None else given
 
@@ -158,13 +169,19 @@ def textbook_fit(model: Any, unique_weights: bool = False) -> Any:
     """
     if model.solution_.penalised:
         raise ValueError(
-            "A penalty pulls the weights towards 0, so the usual formulas for standard errors and "
-            f"intervals do not hold. Fit with no penalty. Or keep it. {TRY_BOOTSTRAP}"
+            tr(
+                "A penalty pulls the weights towards 0, so the usual formulas for standard errors "
+                "and intervals do not hold. Fit with no penalty. Or keep it. {advice}",
+                advice=tr(TRY_BOOTSTRAP),
+            )
         )
     if model.solution_.separated:
         raise ValueError(
-            "The classes are separated, so the weights have no best size and no standard errors. "
-            f"Add a penalty, such as ridge=0.1. {TRY_BOOTSTRAP}"
+            tr(
+                "The classes are separated, so the weights have no best size and no standard "
+                "errors. Add a penalty, such as ridge=0.1. {advice}",
+                advice=tr(TRY_BOOTSTRAP),
+            )
         )
     kind = LogisticFit if model.kind == "classifier" else LeastSquaresFit
     fit: Fit = kind(model, {})
@@ -178,9 +195,13 @@ def textbook_fit(model: Any, unique_weights: bool = False) -> Any:
         if fit.white.rank < fit.white.design.M:
             names = np.delete(fit.model.basis_.names_, fit.white.design.reduced().independent)
             raise ValueError(
-                "Some columns of Φ are constant or can be made from the others, so their weights "
-                f"cannot be told apart. Leave out these: {', '.join(names[:10])}. Or add a ridge. "
-                + TRY_BOOTSTRAP
+                tr(
+                    "Some columns of Φ are constant or can be made from the others, so their "
+                    "weights cannot be told apart. Leave out these: {names}. Or add a ridge. "
+                    "{advice}",
+                    names=", ".join(names[:10]),
+                    advice=tr(TRY_BOOTSTRAP),
+                )
             )
     return fit
 
@@ -199,19 +220,25 @@ def _differences(basis: Any, names: list[str]) -> list[str]:
 def nested_fits(smaller: Any, larger: Any) -> tuple[LeastSquaresFit, LeastSquaresFit]:
     """Two fits to the same y, where the larger model can make every curve that the smaller can."""
     if not all(hasattr(model, "diagnostics") for model in (smaller, larger)):
-        raise TypeError("The F test compares two fitted LinearRegression models.")
+        raise TypeError(tr("The F test compares two fitted LinearRegression models."))
     small, large = textbook_fit(smaller), textbook_fit(larger)
     if not (np.array_equal(small.y, large.y) and np.array_equal(small.weights, large.weights)):
-        raise ValueError("The two models must be fitted to the same rows, with the same y.")
+        raise ValueError(tr("The two models must be fitted to the same rows, with the same y."))
     if small.rank >= large.rank:
         raise ValueError(
-            f"Give the smaller model first. These have rank {small.rank} and rank {large.rank}."
+            tr(
+                "Give the smaller model first. These have rank {first} and rank {second}.",
+                first=small.rank,
+                second=large.rank,
+            )
         )
     inner, outer = small.weighted_Phi, large.weighted_Phi
     if lengths(inner - outer @ (outer.T @ inner)).max() > OUTSIDE:
         raise ValueError(
-            "The models are not nested: the larger one cannot make every fit that the smaller one "
-            "can. Compare them with cross_validate."
+            tr(
+                "The models are not nested: the larger one cannot make every fit that the smaller "
+                "one can. Compare them with cross_validate."
+            )
         )
     return small, large
 
@@ -221,7 +248,9 @@ def critical_value(level: float, degrees_of_freedom: float) -> float:
     from scipy.special import stdtrit
 
     if not (isinstance(level, Real) and 0 < level < 1):
-        raise ValueError(f"level is a fraction between 0 and 1, such as 0.95, not {level!r}.")
+        raise ValueError(
+            tr("level is a fraction between 0 and 1, such as 0.95, not {level!r}.", level=level)
+        )
     return float(stdtrit(min(degrees_of_freedom, GAUSSIAN), (1 + level) / 2))
 
 

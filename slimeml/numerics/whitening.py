@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from slimeml.languages import tr
 from slimeml.numerics.design import Design, Solution, row_blocks
 from slimeml.numerics.inputs import Array
 from slimeml.numerics.qr import pivoted_qr
@@ -66,8 +67,10 @@ def shared_covariance(deviations: Array, degrees_of_freedom: int) -> Array:
     scatter = deviations.T @ deviations
     if degrees_of_freedom < 1 or np.linalg.eigvalsh(scatter).min(initial=1) < NO_SPREAD:
         raise ValueError(
-            "In some direction, the rows of each class do not vary at all, so no Gaussian fits "
-            "them. Add rows, use fewer columns, or use LogisticRegression with a ridge."
+            tr(
+                "In some direction, the rows of each class do not vary at all, so no Gaussian "
+                "fits them. Add rows, use fewer columns, or use LogisticRegression with a ridge."
+            )
         )
     return scatter / degrees_of_freedom
 
