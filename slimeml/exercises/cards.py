@@ -8,8 +8,14 @@ from ipywidgets import HTML, Box, Button, DOMWidget, VBox
 
 from slimeml.exercises.marking import NOT_STARTED, NOT_YET, SOLVED, Verdict
 from slimeml.exercises.markup import to_html, with_lead
+from slimeml.languages import phrase, tr
 
 MARKS = {NOT_STARTED: "○", NOT_YET: "✗", SOLVED: "✓"}
+LEADS = {
+    NOT_STARTED: phrase("Not started."),
+    NOT_YET: phrase("Not yet."),
+    SOLVED: phrase("Solved."),
+}
 CHOSEN = "Chosen"
 TINTS = {SOLVED: "slime-solved", NOT_YET: "slime-not-yet", CHOSEN: "slime-chosen"}
 
@@ -20,13 +26,17 @@ def paragraph(lead: str, text: str) -> str:
     return to_html(with_lead(lead, text))
 
 
+def _lead(verdict: Verdict) -> str:
+    return f"{MARKS[verdict.status]} {tr(LEADS[verdict.status])}"
+
+
 def verdict_html(verdict: Verdict) -> str:
     rows = "".join(
         f"<dt>{html.escape(label)}</dt><dd><pre>{html.escape(text)}</pre></dd>"
         for label, text in verdict.evidence
     )
     return (
-        paragraph(f"{MARKS[verdict.status]} {verdict.status}.", verdict.message)
+        paragraph(_lead(verdict), verdict.message)
         + paragraph("", verdict.caption)
         + (f"<dl>{rows}</dl>" if rows else "")
     )
@@ -36,7 +46,7 @@ def verdict_text(verdict: Verdict) -> str:
     rows = [
         f"  {label:<13} " + text.replace("\n", "\n" + " " * 16) for label, text in verdict.evidence
     ]
-    lines = [f"{MARKS[verdict.status]} {verdict.status}. {verdict.message}", verdict.caption, *rows]
+    lines = [f"{_lead(verdict)} {verdict.message}", verdict.caption, *rows]
     return "\n".join(filter(None, lines))
 
 

@@ -15,6 +15,7 @@ from slimeml.exercises.marking import SOLVED
 from slimeml.exercises.markup import to_markdown
 from slimeml.exercises.work import open_notebook
 from slimeml.jupyter import cells, record
+from slimeml.languages import current, tr
 
 
 def course_progress() -> None:
@@ -25,7 +26,8 @@ def course_progress() -> None:
     def table() -> cards.Fallback:
         copies = sorted(notebook.parent.glob("*.ipynb")) if notebook else []
         records = {path.name: record.read(path) for path in copies}
-        plain, markdown, solved_in_all = [], ["| Lesson | Progress | Solved |", "|:-|:-|-:|"], 0
+        columns = " | ".join([tr("Lesson"), tr("Progress"), tr("Solved")])
+        plain, markdown, solved_in_all = [], [f"| {columns} |", "|:-|:-|-:|"], 0
         for name, title, lesson in lessons:
             counts = {copy: _solved(lesson, entries) for copy, entries in records.items()}
             best = max([name, *counts], key=lambda copy: counts.get(copy, 0))
@@ -33,18 +35,21 @@ def course_progress() -> None:
             solved_in_all += solved
             label = to_markdown(title)
             link = f"[{label}]({quote(best)})" if best in counts else label
-            plain.append(f"{title}: {solved} of {total}")
-            markdown.append(f"| {link} | {'●' * solved:○<{total}} | {solved} of {total} |")
+            score = tr("{solved} of {total}", solved=solved, total=total)
+            plain.append(f"{title}: {score}")
+            markdown.append(f"| {link} | {'●' * solved:○<{total}} | {score} |")
         in_all = sum(len(lesson.tasks) for _, _, lesson in lessons)
-        heading = f"Solved in the whole course: {solved_in_all} of {in_all}"
+        heading = tr(
+            "Solved in the whole course: {solved} of {total}.", solved=solved_in_all, total=in_all
+        )
         return {
-            "text/plain": "\n".join([heading, *plain]),
-            "text/markdown": "\n".join([f"**{heading}.**\n", *markdown]),
+            "text/plain": "\n".join([heading.rstrip("."), *plain]),
+            "text/markdown": "\n".join([f"**{heading}**\n", *markdown]),
         }
 
     output.display(table(), raw=True)  # as Markdown, in which JupyterLab can follow the links
     if notebook:
-        update = cards.button("Update the table", lambda: output.update(table(), raw=True))
+        update = cards.button(tr("Update the table"), lambda: output.update(table(), raw=True))
         cells.show(cards.frame("course", update), {})
 
 
@@ -54,7 +59,9 @@ def _course() -> list[tuple[str, str, Lesson]]:
     for file in sorted(files("slimeml.notebooks").iterdir(), key=lambda file: file.name):
         module = f"slimeml.exercises.lesson{file.name[:2]}"
         if file.name.endswith(".ipynb") and find_spec(module):
-            lessons.append((file.name, _title(file), import_module(module).lesson))
+            translated = files("slimeml.notebooks") / current() / file.name
+            title = _title(translated if translated.is_file() else file)
+            lessons.append((file.name, title, import_module(module).lesson))
     return lessons
 
 

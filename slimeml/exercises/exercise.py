@@ -1,6 +1,6 @@
 """A coding exercise as the learner meets it: a check, hints one at a time, and a solution."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from IPython.core.getipython import get_ipython
@@ -11,9 +11,11 @@ from slimeml.exercises import cards
 from slimeml.exercises.marking import NOT_STARTED, NOT_YET, SOLVED, Scheme
 from slimeml.exercises.markup import to_markdown
 from slimeml.exercises.pictures import picture_html
-from slimeml.exercises.running import Function, source
+from slimeml.exercises.remarks import comments, docstring, translated_source
+from slimeml.exercises.running import Function
 from slimeml.exercises.work import Task, Work
 from slimeml.jupyter.record import Entry
+from slimeml.languages import tr
 
 
 class Exercise(Task):
@@ -53,6 +55,19 @@ class Exercise(Task):
 
         return declare
 
+    def texts(self) -> Iterator[tuple[str, str]]:
+        solution = self.scheme.solution
+        name = solution.__name__
+        yield from ((hint, f"hint for {name}") for hint in self.hints)
+        yield from ((text, f"verdict on a mistake in {name}") for text, _ in self.scheme.slips)
+        yield docstring(solution), f"docstring of the solution of {name}"
+        for _, comment in comments(solution):
+            yield comment, f"comment in the solution of {name}, on one line"
+        for case in self.scheme.cases():
+            for function in filter(callable, case):
+                summary = docstring(function).strip().partition("\n")[0]
+                yield summary, f"describes a function that is given to {name}"
+
     def check(self, function: Function) -> Function:
         """Decorate the learner's function: show the verdict, and hand the function back."""
         verdict = self.scheme.mark(function)
@@ -64,16 +79,16 @@ class Exercise(Task):
             feedback += picture_html(self.picture, function, solution, verdict.arguments)
 
         offers_hints = bool(self.hints) and verdict.status != SOLVED
-        hints, hint_button = HTML(), cards.button("Hint", self._next_hint)
+        hints, hint_button = HTML(), cards.button(tr("Hint"), self._next_hint)
         hint_button.layout.display = None if offers_hints else "none"
-        fold = cards.Fold("Show solution", "Hide solution", self.work.redraw)
+        fold = cards.Fold(tr("Show solution"), tr("Hide solution"), self.work.redraw)
 
         def draw() -> cards.Fallback:
             seen = self._hints_so_far() if offers_hints else []
             hints.value = "".join(cards.paragraph(*hint) for hint in seen)
             hint_button.disabled = len(seen) == len(self.hints)
-            label = "Another hint" if seen else "Hint"
-            hint_button.description = "No more hints" if hint_button.disabled else label
+            label = tr("Another hint") if seen else tr("Hint")
+            hint_button.description = tr("No more hints") if hint_button.disabled else label
             fold.draw(self._solution_markdown() if fold.is_open else "")
             return {"text/plain": "\n".join([cards.verdict_text(verdict), *map(" ".join, seen)])}
 
@@ -90,13 +105,16 @@ class Exercise(Task):
 
     def solution(self) -> None:
         """Print the worked solution."""
-        print(source(self.scheme.solution))
+        print(translated_source(self.scheme.solution))
 
     def reveal(self) -> None:
         """Show the worked solution, folded until the exercise is solved or the reader opens it."""
-        fold = cards.Fold("Show the worked version", "Hide the worked version", self.work.redraw)
+        fold = cards.Fold(
+            tr("Show the worked version"), tr("Hide the worked version"), self.work.redraw
+        )
         markdown, was_solved = self._solution_markdown(), False
-        note, advice = HTML(), f"It opens by itself when you solve {self.title}."
+        note = HTML()
+        advice = tr("It opens by itself when you solve {exercise}.", exercise=self.title)
 
         def draw() -> cards.Fallback:
             nonlocal was_solved
@@ -109,14 +127,14 @@ class Exercise(Task):
         self.work.show(cards.frame("reveal", row, fold.body), draw)
 
     def _solution_markdown(self) -> str:
-        return to_markdown(f"````python\n{source(self.scheme.solution)}\n````")
+        return to_markdown(f"````python\n{translated_source(self.scheme.solution)}\n````")
 
     def _next_hint(self) -> None:
         self.keep(hints=min(self.hints_seen + 1, len(self.hints)))
 
     def _hints_so_far(self) -> list[tuple[str, str]]:
         return [
-            (f"Hint {number} of {len(self.hints)}.", text)
+            (tr("Hint {number} of {total}.", number=number, total=len(self.hints)), tr(text))
             for number, text in enumerate(self.hints[: self.hints_seen], start=1)
         ]
 

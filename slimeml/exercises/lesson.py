@@ -1,18 +1,25 @@
 """A lesson's exercises, questions and predictions, and the learner's progress through them."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 from ipywidgets import HTML, Box
 
 from slimeml.exercises import cards
 from slimeml.exercises.exercise import Exercise
-from slimeml.exercises.marking import SOLVED, Scheme
+from slimeml.exercises.marking import NOT_STARTED, NOT_YET, SOLVED, Scheme
 from slimeml.exercises.prediction import Prediction
 from slimeml.exercises.question import Option, Question
 from slimeml.exercises.running import Function
 from slimeml.exercises.work import Work
+from slimeml.languages import phrase, tr
+
+PROGRESS = {
+    NOT_STARTED: phrase("{title}: not started"),
+    NOT_YET: phrase("{title}: not yet"),
+    SOLVED: phrase("{title}: solved"),
+}
 
 
 class Lesson:
@@ -25,6 +32,7 @@ class Lesson:
         module = sys._getframe(1).f_globals.get("__name__", "__main__")
         self.tasks: dict[str, Exercise | Question] = {}  # what there is to solve
         self.predictions: dict[str, Prediction] = {}
+        self._declared: list[Exercise | Question | Prediction] = []
         self._work = Work(name or module.rpartition(".")[2])
 
     def __getitem__(self, name: str) -> Exercise | Question | Prediction:
@@ -51,6 +59,7 @@ class Lesson:
             scheme = Scheme(solution, inputs, judge, tolerance)
             exercise = Exercise(self._work, scheme, list(hints), picture)
             self.tasks[solution.__name__] = exercise
+            self._declared.append(exercise)
             return exercise
 
         return declare
@@ -58,6 +67,7 @@ class Lesson:
     def question(self, title: str, prompt: str, *options: Option) -> Question:
         """Declare a question. The title names it in the list of progress."""
         question = self.tasks[title] = Question(self._work, title, prompt, options)
+        self._declared.append(question)
         return question
 
     def prediction(
@@ -76,7 +86,13 @@ class Lesson:
         """
         prediction = Prediction(self._work, title, prompt, options, seen, answer, within)
         self.predictions[title] = prediction
+        self._declared.append(prediction)
         return prediction
+
+    def texts(self) -> Iterator[tuple[str, str]]:
+        """Each declared text that the cards show, in order, with a note for its translator."""
+        for task in self._declared:
+            yield from ((text, note) for text, note in task.texts() if text)
 
     def progress(self) -> None:
         """Show what has been solved so far. The list keeps itself up to date."""
@@ -89,14 +105,16 @@ class Lesson:
             self.clear_answers()
 
         board = HTML()
-        clearing = cards.Fold("Clear my answers…", "Keep my answers", self._work.redraw)
-        confirm = cards.button("Yes, clear them", confirmed)
+        clearing = cards.Fold(tr("Clear my answers…"), tr("Keep my answers"), self._work.redraw)
+        confirm = cards.button(tr("Yes, clear them"), confirmed)
 
         def draw() -> cards.Fallback:
             total, *lines = self._summary()
             rows = "".join(cards.paragraph("", line) for line in lines)
             board.value = cards.paragraph(total, "") + rows
-            clearing.draw("Clear your answers, guesses and hints in this lesson? Your code stays.")
+            clearing.draw(
+                tr("Clear your answers, guesses and hints in this lesson? Your code stays.")
+            )
             confirm.layout.display = None if clearing.is_open else "none"
             return {"text/plain": "\n".join([total, *lines])}
 
@@ -111,8 +129,11 @@ class Lesson:
     def _summary(self) -> list[str]:
         tasks = self.tasks.values()
         guesses = sum(bool(prediction.guess) for prediction in self.predictions.values())
-        return [
-            f"Solved so far: {sum(task.status == SOLVED for task in tasks)} of {len(tasks)}",
-            *(f"{cards.MARKS[task.status]} {task.title}: {task.status.lower()}" for task in tasks),
-            *([f"Predictions made: {guesses}"] if guesses else []),
-        ]
+        solved = sum(task.status == SOLVED for task in tasks)
+        lines = [tr("Solved so far: {solved} of {total}", solved=solved, total=len(tasks))]
+        for task in tasks:
+            line = tr(PROGRESS[task.status], title=tr(task.title))
+            lines.append(f"{cards.MARKS[task.status]} {line}")
+        if guesses:
+            lines.append(tr("Predictions made: {count}", count=guesses))
+        return lines

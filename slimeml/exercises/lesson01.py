@@ -4,6 +4,7 @@
 import numpy as np
 
 from slimeml.exercises import Lesson, curves, right, wrong
+from slimeml.languages import tr
 
 lesson = Lesson()
 
@@ -29,7 +30,7 @@ def fitted_lines(ax, yours, right, x, y):
     w, b = yours(x, y)
     right_w, right_b = right(x, y)
     ax.scatter(x, y, color="black", zorder=3)
-    ax.set(xlabel="grams x", ylabel="price y")
+    ax.set(xlabel=tr("grams x"), ylabel=tr("price y"))
     curves(ax, ends, w * ends + b, right_w * ends + right_b)
 
 

@@ -4,6 +4,7 @@
 import numpy as np
 
 from slimeml.exercises import Lesson, right, wrong
+from slimeml.languages import tr
 
 lesson = Lesson()
 
@@ -347,15 +348,31 @@ def shop_columns(shops, K):
 def fits_separate_lines(answer, grams, shops, K):
     X = np.asarray(answer, dtype=float)
     if X.ndim != 2 or len(X) != len(grams):
-        return f"X needs a row for each of the {len(grams)} loaves. Yours has shape {X.shape}."
+        return tr(
+            "X needs a row for each of the {N} loaves. Yours has shape {shape}.",
+            N=len(grams),
+            shape=X.shape,
+        )
     for k, own in enumerate(shop_columns(shops, K).T, 1):
-        for name, target in ("base price", own), ("slope", own * grams):
+        for target, complaint in (
+            (own, tr("With your X, shop {k} cannot have its own base price.", k=k)),
+            (own * grams, tr("With your X, shop {k} cannot have its own slope.", k=k)),
+        ):
             if not np.allclose(X @ np.linalg.lstsq(X, target)[0], target, atol=1e-6):
-                return f"With your X, shop {k} cannot have its own {name}."
+                return complaint
     if (rank := np.linalg.matrix_rank(X)) < X.shape[1]:
-        return f"That is the trap: X has {X.shape[1]} columns, but its rank is {rank}."
+        return tr(
+            "That is the trap: X has {columns} columns, but its rank is {rank}.",
+            columns=X.shape[1],
+            rank=rank,
+        )
     if rank > 2 * K:
-        return f"{K} straight lines need only {2 * K} weights, but your X has {rank} columns."
+        return tr(
+            "{K} straight lines need only {weights} weights, but your X has {columns} columns.",
+            K=K,
+            weights=2 * K,
+            columns=rank,
+        )
     return None
 
 

@@ -4,6 +4,7 @@
 import numpy as np
 
 from slimeml.exercises import Lesson, curves, right, wrong
+from slimeml.languages import tr
 from slimeml.losses import log_loss, sigmoid
 
 lesson = Lesson()
@@ -46,7 +47,7 @@ def scores(rng):
 
 def s_curves(ax, yours, right, _):
     z = np.linspace(-4, 4, 80)
-    ax.set(xlabel="score z", ylabel="σ(z)", ylim=(-0.5, 1.5))
+    ax.set(xlabel=tr("score z"), ylabel="σ(z)", ylim=(-0.5, 1.5))
     curves(ax, z, yours(z), right(z))
 
 

@@ -4,6 +4,7 @@
 import numpy as np
 
 from slimeml.exercises import Lesson, curves, right, wrong
+from slimeml.languages import tr
 from slimeml.losses import log_loss_gradient, mse_gradient
 
 lesson = Lesson()
@@ -85,7 +86,11 @@ def bowl(curvatures, bottom):
     def gradient(w):
         return np.multiply(curvatures, np.asarray(w) - bottom)
 
-    loss.__doc__ = f"a loss with curvatures {curvatures} and its lowest point at {bottom}"
+    loss.__doc__ = tr(
+        "a loss with curvatures {curvatures} and its lowest point at {bottom}",
+        curvatures=curvatures,
+        bottom=bottom,
+    )
     gradient.__doc__ = f"w ↦ {curvatures} × (w − {bottom})"
     return loss, gradient
 
@@ -102,7 +107,7 @@ def first_weight(ax, yours, right, gradient, start, learning_rate, steps):
         [start[0], *(descent(gradient, start, learning_rate, count)[0] for count in counts)]
         for descent in (yours, right)
     ]
-    ax.set(xlabel="steps", ylabel="first weight")
+    ax.set(xlabel=tr("steps"), ylabel=tr("first weight"))
     curves(ax, range(steps + 1), *paths)
 
 
@@ -195,13 +200,15 @@ def landscapes(rng):
 
 def too_slow_or_wild(rate, loss, gradient, start):
     if float(rate) <= 0:
-        return "A learning rate must be positive."
+        return tr("A learning rate must be positive.")
     with np.errstate(all="ignore"):
         share = loss(walk(gradient, start, float(rate), 50)) / loss(start)
     if not share <= 1:
-        return "With that learning rate, the run diverges. It is too large for this problem."
+        return tr("With that learning rate, the run diverges. It is too large for this problem.")
     if share >= 0.01:
-        return f"After 50 steps, {share:.1%} of the loss remains. You need less than 1%."
+        return tr(
+            "After 50 steps, {share:.1%} of the loss remains. You need less than 1%.", share=share
+        )
     return None
 
 

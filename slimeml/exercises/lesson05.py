@@ -4,6 +4,7 @@
 import numpy as np
 
 from slimeml.exercises import Lesson, right, wrong
+from slimeml.languages import phrase, tr
 
 lesson = Lesson()
 
@@ -214,7 +215,7 @@ hardest_door = lesson.prediction(
     "S, which degree 2 cannot make: it gets only 86.7%. Degree 3 can make an S, and gets 97.6%.",
 )
 
-ONE_LEVER_EACH = (
+ONE_LEVER_EACH = phrase(
     "Each of your features depends on only one lever, so the slime learns nothing that is not in "
     "$x_1$ and $x_2$. Make each feature depend on both levers."
 )
@@ -234,7 +235,7 @@ def steps_and_fit(V, offsets):
 def opens_the_door(answer):
     V, offsets = (np.asarray(part, dtype=float) for part in answer)
     if V.shape != (2, 2) or offsets.shape != (2,):
-        return (
+        return tr(
             "Return `V` and then `offsets`. `V` needs two rows of two numbers, and `offsets` "
             "needs two numbers."
         )
@@ -242,25 +243,29 @@ def opens_the_door(answer):
     if np.abs(fitted - XOR).max() <= 0.1:
         return None
     if np.abs(steps_and_fit(100 * V, 100 * offsets)[1] - XOR).max() <= 0.1:
-        return (
+        return tr(
             "Your sigmoids are in good places, but they rise too slowly. Multiply `V` and the "
             "offsets by 10."
         )
     if (flat := np.ptp(steps, axis=0) < 0.02).any():
-        return (
-            f"Feature {flat.argmax() + 1} has almost the same value at all four corners. It rises "
-            r"where $\mathbf{v}^\top\mathbf{x}$ plus the offset is 0, and that line must cross the "
-            "square."
+        return tr(
+            "Feature {number} has almost the same value at all four corners. It rises where "
+            "{product} plus the offset is 0, and that line must cross the square.",
+            number=flat.argmax() + 1,
+            product=r"$\mathbf{v}^\top\mathbf{x}$",
         )
     if np.allclose(steps[:, 0], steps[:, 1]) or np.allclose(steps.sum(axis=1), 1):
-        return "Both of your sigmoids rise at the same line. XOR needs two different lines."
+        return tr("Both of your sigmoids rise at the same line. XOR needs two different lines.")
     if (V == 0).any(axis=1).all():
-        return ONE_LEVER_EACH
+        return tr(ONE_LEVER_EACH)
     values = ", ".join(f"{value:z.2f}" for value in fitted)
     first, second = (", ".join(f"{value:.2f}" for value in step) for step in steps.T)
-    return (
-        f"At the four corners your first feature is {first}, and your second is {second}. "
-        f"With these, least squares predicts {values}, but the labels are 0, 1, 1, 0."
+    return tr(
+        "At the four corners your first feature is {first}, and your second is {second}. "
+        "With these, least squares predicts {values}, but the labels are 0, 1, 1, 0.",
+        first=first,
+        second=second,
+        values=values,
     )
 
 

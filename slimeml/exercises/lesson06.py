@@ -4,6 +4,7 @@
 import numpy as np
 
 from slimeml.exercises import Lesson, curves, right, wrong
+from slimeml.languages import tr
 
 lesson = Lesson()
 
@@ -121,7 +122,7 @@ def doses_and_centres(rng):
 def columns_of_phi(ax, yours, right, x, centres, width):
     x = np.linspace(centres.min() - 3 * width, centres.max() + 3 * width, 200)
     your_columns = np.asarray(yours(x, centres, width))
-    ax.set(xlabel="x", ylabel="each column of Φ", ylim=(-0.1, 1.6))
+    ax.set(xlabel="x", ylabel=tr("each column of Φ"), ylim=(-0.1, 1.6))
     curves(ax, x, your_columns, right(x, centres, width))
 
 
@@ -369,15 +370,22 @@ def hinges(x, knots):
 def spans_broken_lines(answer, x, knots):
     Phi = np.asarray(answer, dtype=float)
     if Phi.ndim != 2 or len(Phi) != len(x):
-        return f"Φ needs a row for each of the {len(x)} values of x. Yours has shape {Phi.shape}."
-    needed = {"a constant": np.ones(len(x)), "the straight line y = x": x}
-    needed |= {f"a bend at {knot:g}": np.abs(x - knot) for knot in knots}
-    for name, target in needed.items():
+        return tr(
+            "Φ needs a row for each of the {N} values of x. Yours has shape {shape}.",
+            N=len(x),
+            shape=Phi.shape,
+        )
+    lines = np.column_stack([np.ones(len(x)), x, np.abs(x[:, None] - knots)])
+    complaints = [
+        tr("No weighted sum of your columns makes a constant."),
+        tr("No weighted sum of your columns makes the straight line y = x."),
+        *(tr("No weighted sum of your columns makes a bend at {knot:g}.", knot=k) for k in knots),
+    ]
+    for target, complaint in zip(lines.T, complaints, strict=True):
         if not np.allclose(Phi @ np.linalg.lstsq(Phi, target)[0], target, atol=1e-6):
-            return f"No weighted sum of your columns makes {name}."
-    lines = np.column_stack(list(needed.values()))
+            return complaint
     if not np.allclose(lines @ np.linalg.lstsq(lines, Phi)[0], Phi, atol=1e-6):
-        return "One of your columns has a jump, or it bends at a place that is not a knot."
+        return tr("One of your columns has a jump, or it bends at a place that is not a knot.")
     return None
 
 

@@ -5,6 +5,7 @@ import numpy as np
 
 from slimeml import LinearRegression, Polynomial, cross_validate
 from slimeml.exercises import Lesson, curves, right, wrong
+from slimeml.languages import tr
 
 lesson = Lesson()
 
@@ -272,26 +273,31 @@ def other_potions(rng):
 def near_the_truth(answer, x, y, x_new):
     g, noise = POTIONS[len(x)]
     if np.shape(answer) not in (x_new.shape, (len(x_new), 1)):
-        return f"Return one prediction for each of the {len(x_new)} doses in `x_new`."
+        return tr("Return one prediction for each of the {N} doses in `x_new`.", N=len(x_new))
     distance = np.mean((np.ravel(answer) - g(x_new)) ** 2)
     if distance < noise**2:
         return None
     yours, true = (np.abs(np.diff(curve)).sum() for curve in (np.ravel(answer), g(x_new)))
     cause = (
-        "Your curve goes up and down more than the true curve, so it probably overfits."
+        tr("Your curve goes up and down more than the true curve, so it probably overfits.")
         if yours > true
-        else "Your curve goes up and down less than the true curve, so it probably underfits."
+        else tr("Your curve goes up and down less than the true curve, so it probably underfits.")
     )
-    return (
-        f"For the potion with {len(x)} examples, your MSE against the true curve is "
-        f"{distance:.3g}. It must be less than {noise**2:.3g}. {cause} Choose the model again for "
-        "each potion, by its error on held-out rows."
+    # Translators: {cause} is a whole sentence, which says that the curve overfits or underfits.
+    return tr(
+        "For the potion with {N} examples, your MSE against the true curve is {mse:.3g}. It must "
+        "be less than {limit:.3g}. {cause} Choose the model again for each potion, by its error "
+        "on held-out rows.",
+        N=len(x),
+        mse=distance,
+        limit=noise**2,
+        cause=cause,
     )
 
 
 def against_the_truth(ax, yours, right, x, y, x_new):
     ax.scatter(x, y, color="black", s=12, zorder=3)
-    ax.set(xlabel="dose x", ylabel="healing y")
+    ax.set(xlabel=tr("dose x"), ylabel=tr("healing y"))
     curves(ax, x_new, yours(x, y, x_new), POTIONS[len(x)][0](x_new))
 
 

@@ -4,6 +4,7 @@
 import numpy as np
 
 from slimeml.exercises import Lesson, right, wrong
+from slimeml.languages import tr
 
 lesson = Lesson()
 
@@ -246,14 +247,16 @@ def floor_places(steps=101):
 def is_far_enough(answer, X):
     place = np.asarray(answer, dtype=float).reshape(1, 2)
     if place.min() < 0 or place.max() > 1:
-        return "That place is outside the floor. Keep east and north between 0 and 1."
+        return tr("That place is outside the floor. Keep east and north between 0 and 1.")
     gap, widest = distances(place, X).min(), distances(floor_places(), X).min(axis=1).max()
     if gap >= 0.8 * widest:
         return None
-    return (
-        f"The distance from your place to its nearest hole is {gap:.2f}. For the best place, "
-        f"that distance is {widest:.2f}. Try places on the whole floor, from 0 to 1. Give each "
-        "place its smallest distance to a hole, and choose the place where that number is largest."
+    return tr(
+        "The distance from your place to its nearest hole is {gap:.2f}. For the best place, "
+        "that distance is {widest:.2f}. Try places on the whole floor, from 0 to 1. Give each "
+        "place its smallest distance to a hole, and choose the place where that number is largest.",
+        gap=gap,
+        widest=widest,
     )
 
 

@@ -5,6 +5,7 @@ import numpy as np
 
 from slimeml import LinearRegression, datasets, trendline
 from slimeml.exercises import Lesson, curves, right, wrong
+from slimeml.languages import tr
 
 lesson = Lesson()
 
@@ -231,23 +232,24 @@ def weeks(rng):
 def follows_the_record(answer, year):
     Phi = np.asarray(answer, dtype=float)
     if Phi.ndim != 2 or len(Phi) != len(year):
-        return f"Return one row for each of the {len(year)} dates. Your shape is {Phi.shape}."
+        return tr(
+            "Return one row for each of the {N} dates. Your shape is {shape}.",
+            N=len(year),
+            shape=Phi.shape,
+        )
     if Phi.shape[1] > 6:
-        return f"You have {Phi.shape[1]} columns, and at most 6 are allowed."
+        return tr("You have {columns} columns, and at most 6 are allowed.", columns=Phi.shape[1])
     co2 = datasets.co2().set_index("year").co2.loc[year]
     residuals = co2 - LinearRegression().fit(Phi, co2).predict(Phi)
     if (error := np.mean(residuals**2)) < 1.2:
         return None
     angle = 2 * np.pi * year
-    patterns = {
-        "Your columns miss some of the slow, curved rise.": [year, year**2],
-        "Your columns miss some of the wave that repeats every year.": [
-            np.sin(angle),
-            np.cos(angle),
-        ],
-    }
-    sentences = [f"The MSE is {error:.2f}, and it must be less than 1.2."]
-    for sentence, columns in patterns.items():
+    rise, wave = [year, year**2], [np.sin(angle), np.cos(angle)]
+    sentences = [tr("The MSE is {mse:.2f}, and it must be less than 1.2.", mse=error)]
+    for columns, sentence in (
+        (rise, tr("Your columns miss some of the slow, curved rise.")),
+        (wave, tr("Your columns miss some of the wave that repeats every year.")),
+    ):
         pattern = np.column_stack(columns)
         if np.var(LinearRegression().fit(pattern, residuals).predict(pattern)) > 0.2:
             sentences.append(sentence)

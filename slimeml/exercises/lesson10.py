@@ -5,6 +5,7 @@ import numpy as np
 
 from slimeml import LinearRegression
 from slimeml.exercises import Lesson, right, wrong
+from slimeml.languages import tr
 
 lesson = Lesson()
 
@@ -232,12 +233,13 @@ def pots(rng):
 
 def keeps_that_many(answer, X, y, count):
     if np.ndim(answer) or answer < 0:
-        return "Return λ itself: one number, which is not negative."
+        return tr("Return λ itself: one number, which is not negative.")
     kept = np.count_nonzero(LinearRegression(lasso=float(answer)).fit(X, y).coef_)
     if kept == count:
         return None
-    change = "larger" if kept > count else "smaller"
-    return f"That penalty keeps {kept} of the weights, not {count}. It needs to be {change}."
+    result = tr("That penalty keeps {kept} of the weights, not {count}.", kept=kept, count=count)
+    advice = tr("It needs to be larger.") if kept > count else tr("It needs to be smaller.")
+    return f"{result} {advice}"
 
 
 @lesson.exercise(

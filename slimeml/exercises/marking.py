@@ -12,6 +12,7 @@ from slimeml.exercises.limits import SECONDS
 from slimeml.exercises.namespace import protected
 from slimeml.exercises.running import Function, Outcome, blank_lines, run
 from slimeml.exercises.values import agree, all_finite, describe, is_constant
+from slimeml.languages import tr
 
 NOT_STARTED, NOT_YET, SOLVED = "Not started", "Not yet", "Solved"
 STOPPED = {
@@ -125,7 +126,7 @@ class Scheme:
                 trials.append(Trial(case, ours.value, outcome))
         for message, slip in self.slips:
             if all(t.outcome.matches(run(slip, t.case), self.tolerance) for t in trials):
-                return message
+                return tr(message)
         complaint = self._complaint(failed.outcome.value, failed.case)
         return Diagnosis(
             function,

@@ -1,19 +1,21 @@
 """The learner's curve, drawn against the right one."""
 
 import base64
+import html
 import io
 from typing import Any
 
 from slimeml.exercises.namespace import protected
 from slimeml.exercises.running import Function, run
+from slimeml.languages import tr
 
 
 def curves(ax: Any, x: Any, yours: Any, right: Any) -> None:
     """Draw the learner's values and the right ones over x: a curve for each column."""
     from slimeml.plots import FIT, TRUTH
 
-    ax.plot(x, right, color=TRUTH)[0].set_label("expected")
-    ax.plot(x, yours, color=FIT, linestyle="--")[0].set_label("yours")
+    ax.plot(x, right, color=TRUTH)[0].set_label(tr("expected"))
+    ax.plot(x, yours, color=FIT, linestyle="--")[0].set_label(tr("yours"))
     ax.legend()
 
 
@@ -42,7 +44,5 @@ def picture_html(picture: Function, yours: Function, right: Function, arguments:
         drawn = run(draw, arguments, seconds=None)
     if drawn.error:
         return ""
-    return (
-        '<img alt="Your result, dashed, drawn against the expected one" '
-        f'src="data:image/png;base64,{base64.b64encode(drawn.value).decode()}">'
-    )
+    alt = html.escape(tr("Your result, dashed, drawn against the expected one"))
+    return f'<img alt="{alt}" src="data:image/png;base64,{base64.b64encode(drawn.value).decode()}">'

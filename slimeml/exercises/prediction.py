@@ -2,23 +2,26 @@
 
 import math
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from ipywidgets import HTML, Box, DOMWidget, Text
 
 from slimeml.exercises import cards
 from slimeml.exercises.markup import to_markdown, with_lead
-from slimeml.exercises.question import Option, as_text, lettered
+from slimeml.exercises.question import Option, as_text, lettered, option_texts
 from slimeml.exercises.work import Task, Work
+from slimeml.languages import phrase, tr
 
-NOT_A_NUMBER = "Please type only a number, such as 12 or -0.5."
+NOT_A_NUMBER = phrase("Please type only a number, such as 12 or -0.5.")
+# What Chinese and Japanese keyboards give for the minus key and the full stop.
+SIGNS = str.maketrans("−ー—–。", "----.")
 
 
 def read_number(text: str) -> float | None:
     """The number in the text, which may be typed in full-width digits, or None."""
     try:
-        number = float(unicodedata.normalize("NFKC", text).replace("−", "-").replace("。", "."))
+        number = float(unicodedata.normalize("NFKC", text).translate(SIGNS))
     except ValueError:
         return None
     return number if math.isfinite(number) else None
@@ -62,19 +65,24 @@ class Prediction(Task):
         """A guess cannot be changed after the reader has compared it with the result."""
         return bool(self.guess and self.entry.get("opened"))
 
+    def texts(self) -> Iterator[tuple[str, str]]:
+        yield self.prompt, f'asks for the prediction "{self.title}"'
+        yield from option_texts(self.title, self.options)
+        yield self.seen, f'what the figure shows, after the prediction "{self.title}"'
+
     def ask(self) -> None:
         """Show the prompt, and take a guess. The card does not say whether the guess is right."""
         note = HTML()
         inputs, draw_inputs = self._buttons() if self.options else self._text_box(note)
 
         def draw() -> cards.Fallback:
-            kept = "Your guess is final." if self.is_final else "Your guess is kept."
+            kept = tr("Your guess is final.") if self.is_final else tr("Your guess is kept.")
             note.value = kept if self.guess else ""
             draw_inputs()
-            notes = [("Your guess:", self._shown_guess())] if self.guess else []
-            return as_text("Predict.", self.prompt, self._letters, notes)
+            notes = [(tr("Your guess:"), self._shown_guess())] if self.guess else []
+            return as_text(tr("Predict."), self.prompt, self._letters, notes)
 
-        prompt = HTML(cards.paragraph("Predict.", self.prompt))
+        prompt = HTML(cards.paragraph(tr("Predict."), tr(self.prompt)))
         row = Box([*inputs, note]).add_class("slime-row")
         self.work.show(cards.frame("prediction", prompt, row), draw, self.key)
 
@@ -84,7 +92,7 @@ class Prediction(Task):
         def clicked() -> None:
             self.keep(opened=bool(self.guess))
 
-        fold = cards.Fold("Show what happens", "Hide what happens", clicked)
+        fold = cards.Fold(tr("Show what happens"), tr("Hide what happens"), clicked)
         fold.is_open = was_final = self.is_final
 
         def draw() -> cards.Fallback:
@@ -92,14 +100,14 @@ class Prediction(Task):
             if was_final and not self.is_final:  # the answers have been cleared
                 fold.is_open = False
             was_final = self.is_final
-            return fold.draw("\n\n".join([*self._comparison(), to_markdown(self.seen)]))
+            return fold.draw("\n\n".join([*self._comparison(), to_markdown(tr(self.seen))]))
 
         self.work.show(cards.frame("reveal", fold.button, fold.body), draw, self.key)
 
     def _buttons(self) -> tuple[list[DOMWidget], Callable[[], None]]:
         """The widgets for picking a guess, and a function that brings them up to date."""
         boxes = {
-            option.text: cards.option(letter, option.text, partial(self._commit, option.text))
+            option.text: cards.option(letter, tr(option.text), partial(self._commit, option.text))
             for letter, option in self._letters.items()
         }
 
@@ -113,8 +121,10 @@ class Prediction(Task):
     def _text_box(self, note: HTML) -> tuple[list[DOMWidget], Callable[[], None]]:
         """The widgets for typing a guess, and a function that brings them up to date."""
         kept = self.guess
-        placeholder = "a few words" if self.answer is None else "a number"
-        box = Text(kept, description="Your guess", placeholder=placeholder, continuous_update=False)
+        placeholder = tr("a few words") if self.answer is None else tr("a number")
+        box = Text(
+            kept, description=tr("Your guess"), placeholder=placeholder, continuous_update=False
+        )
 
         def submit() -> None:
             typed = box.value.strip()
@@ -126,10 +136,10 @@ class Prediction(Task):
                 kept = box.value = self.guess
             box.disabled = button.disabled = self.is_final
             if not self._accepts(box.value.strip()):
-                note.value = NOT_A_NUMBER
+                note.value = tr(NOT_A_NUMBER)
 
         box.observe(lambda _: submit(), "value")
-        button = cards.button("Keep my guess", submit)
+        button = cards.button(tr("Keep my guess"), submit)
         return [box, button], draw
 
     def _accepts(self, guess: str) -> bool:
@@ -145,26 +155,35 @@ class Prediction(Task):
         """The option with its letter, or the reader's own words with no markup in them."""
         for letter, option in self._letters.items():
             if option.text == self.guess:
-                return f"{letter}. {option.text}"
+                return f"{letter}. {tr(option.text)}"
         return self.guess.translate({ord(c): f"\\{c}" for c in "$*`"})
 
     def _comparison(self) -> list[str]:
         """The guess and the answer, as paragraphs of Markdown."""
-        answers = [f"{a}. {option.text}" for a, option in self._letters.items() if option.is_right]
-        whys = [option.why for option in self.options if option.text == self.guess and option.why]
-        lead = "Your guess:"
+        answers = [
+            f"{a}. {tr(option.text)}" for a, option in self._letters.items() if option.is_right
+        ]
+        picked = [option for option in self.options if option.text == self.guess]
+        whys = [tr(option.why) for option in picked if option.why]
+        lead = tr("Your guess:")
         if self.answer is not None:
             answers = [f"{self.answer:.10g}"]
             if (number := read_number(self.guess)) is not None:
                 distance = abs(number - self.answer)
                 if distance <= self.within or math.isclose(distance, self.within):
-                    lead = "✓ Your guess was close:" if distance else "✓ Your guess was right:"
+                    lead = (
+                        tr("✓ Your guess was close:") if distance else tr("✓ Your guess was right:")
+                    )
                 else:
                     too_high = number > self.answer
-                    lead = "Your guess was too high:" if too_high else "Your guess was too low:"
-        elif self._shown_guess() in answers:
-            lead, answers = "✓ Your guess was right:", []
+                    lead = (
+                        tr("Your guess was too high:")
+                        if too_high
+                        else tr("Your guess was too low:")
+                    )
+        elif any(option.is_right for option in picked):
+            lead, answers = tr("✓ Your guess was right:"), []
         elif self.options:
-            lead = "Your guess was different:"
+            lead = tr("Your guess was different:")
         guess = [with_lead(lead, self._shown_guess()), *map(to_markdown, whys)]
-        return (guess if self.guess else []) + [with_lead("The answer:", a) for a in answers]
+        return (guess if self.guess else []) + [with_lead(tr("The answer:"), a) for a in answers]

@@ -1,5 +1,6 @@
 """A concept question, whose options each explain themselves when picked."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from string import ascii_uppercase
@@ -11,6 +12,7 @@ from slimeml.exercises.marking import NOT_STARTED, NOT_YET, SOLVED
 from slimeml.exercises.markup import with_lead
 from slimeml.exercises.work import Task, Work
 from slimeml.jupyter.record import Entry
+from slimeml.languages import tr
 
 
 @dataclass
@@ -43,14 +45,22 @@ def lettered(title: str, options: tuple[Option, ...]) -> dict[str, Option]:
     return dict(zip(ascii_uppercase, options, strict=False))
 
 
+def option_texts(title: str, options: tuple[Option, ...]) -> Iterator[tuple[str, str]]:
+    for option in options:
+        yield option.text, f'option of "{title}"'
+        kind = "right" if option.is_right else "wrong"
+        yield option.why, f'why the option "{option.text}" of "{title}" is {kind}'
+
+
 def as_text(
     lead: str, prompt: str, letters: dict[str, Option], notes: list[tuple[str, str]]
 ) -> cards.Fallback:
     """A prompt, its options, and the (lead, text) of each note on what was answered."""
+    prompt, texts = tr(prompt), {letter: tr(option.text) for letter, option in letters.items()}
     plain = [f"{lead} {prompt}"]
-    plain += [f"  {letter}. {option.text}" for letter, option in letters.items()]
+    plain += [f"  {letter}. {text}" for letter, text in texts.items()]
     plain += [" ".join(note) for note in notes]
-    options = [f"- {with_lead(f'{letter}.', option.text)}" for letter, option in letters.items()]
+    options = [f"- {with_lead(f'{letter}.', text)}" for letter, text in texts.items()]
     markdown = [with_lead(lead, prompt), "\n".join(options), *(with_lead(*n) for n in notes)]
     return {"text/plain": "\n".join(plain), "text/markdown": "\n\n".join(filter(None, markdown))}
 
@@ -75,11 +85,16 @@ class Question(Task):
         picked = [o.is_right for o in self.options if o.text in entry.get("picked", [])]
         return SOLVED if any(picked) else NOT_YET if picked else NOT_STARTED
 
+    def texts(self) -> Iterator[tuple[str, str]]:
+        yield self.title, "title of a question, in the list of progress"
+        yield self.prompt, f'question "{self.title}"'
+        yield from option_texts(self.title, self.options)
+
     def ask(self) -> None:
         """Show the question, with a button for each option."""
         rows = {
             letter: (
-                cards.option(letter, option.text, partial(self._pick, option)),
+                cards.option(letter, tr(option.text), partial(self._pick, option)),
                 HTML().add_class("slime-why"),
             )
             for letter, option in self._letters.items()
@@ -90,14 +105,15 @@ class Question(Task):
             for letter, option in self._letters.items():
                 button, why = rows[letter]
                 picked = option.text in self.entry.get("picked", [])
-                lead = "✓ Right." if option.is_right else "✗ Not this one."
+                lead = tr("✓ Right.") if option.is_right else tr("✗ Not this one.")
                 cards.tint(button, (SOLVED if option.is_right else NOT_YET) if picked else None)
-                why.value = cards.paragraph(lead, option.why) if picked else ""
+                why.value = cards.paragraph(lead, tr(option.why)) if picked else ""
                 if picked:
-                    notes.append((f"You picked {letter}. {lead}", option.why))
-            return as_text("Question.", self.prompt, self._letters, notes)
+                    choice = tr("You picked {letter}.", letter=letter)
+                    notes.append((f"{choice} {lead}", tr(option.why)))
+            return as_text(tr("Question."), self.prompt, self._letters, notes)
 
-        prompt = HTML(cards.paragraph("Question.", self.prompt))
+        prompt = HTML(cards.paragraph(tr("Question."), tr(self.prompt)))
         card = cards.frame("question", prompt, *(part for row in rows.values() for part in row))
         self.work.show(card, draw, self.key)
 

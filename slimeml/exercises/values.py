@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from slimeml.languages import tr
+
 ROUNDING = 1e-6  # a tolerance that allows for rounding and nothing more
 
 
@@ -118,7 +120,8 @@ def describe(value: Any) -> str:
         if array.ndim > 1 or array.size > 40:
             text += f"  shape {array.shape}"
     elif callable(value) and hasattr(value, "__name__"):
-        text = (value.__doc__ or f"the function {value.__name__}").strip().partition("\n")[0]
+        summary = (value.__doc__ or "").strip().partition("\n")[0]
+        text = tr(summary) or tr("the function {name}", name=value.__name__)
     else:
         text = repr(value)
     return text if len(text) <= 800 else text[:800] + " ..."
