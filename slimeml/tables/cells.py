@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any
 from unicodedata import combining, normalize
 
+from slimeml.languages import phrase, tr
 from slimeml.tables.dates import DATE
 from slimeml.tables.numerals import MISSING, PLAIN, take_apart
 
@@ -16,24 +17,25 @@ Cell = str | float  # only a workbook holds floats
 Row = tuple[Cell, ...]
 
 MAX_BYTES, MAX_CELLS, MAX_COLUMNS = 100 * 2**20, 50_000_000, 2_000
-SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+SEPARATORS = {"\t": phrase("tabs"), ";": phrase("semicolons"), ",": phrase("commas")}
+SEPARATORS |= {"|": phrase("bars"), " ": phrase("spaces")}
+_TOO_LARGE = phrase("The table is {size:,.1f} MB, over the limit of {limit:g} MB.")
 _BETWEEN_SPACES = re.compile(r'"([^"]*)"(?!\S)|(\S+(?: \([^\d()][^()]*\))?)')  # "a b", time (s)
 
 
-def check_size(size: int, what: str = "The table is") -> None:
+def check_size(size: int, found: str = _TOO_LARGE) -> None:
     if size > MAX_BYTES:
-        raise ValueError(
-            f"{what} {size / 2**20:,.1f} MB, over the limit of {MAX_BYTES / 2**20:g} MB. "
-            "Keep only the rows and columns that you need, and save it as CSV."
-        )
+        advice = tr("Keep only the rows and columns that you need, and save it as CSV.")
+        raise ValueError(f"{tr(found, size=size / 2**20, limit=MAX_BYTES / 2**20)} {advice}")
 
 
 def check_shape(height: int, width: int) -> None:
     if width > MAX_COLUMNS or height * width > MAX_CELLS:
-        raise ValueError(
-            f"The table spans {height:,} rows and {width:,} columns, over the limit of "
-            f"{MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. Delete the cells you do not need."
+        message = phrase(
+            "The table spans {rows:,} rows and {columns:,} columns, over the limit of "
+            "{most:,} columns or {cells:,} cells. Delete the cells you do not need."
         )
+        raise ValueError(tr(message, rows=height, columns=width, most=MAX_COLUMNS, cells=MAX_CELLS))
 
 
 def as_text(cell: Cell) -> str:
@@ -89,7 +91,9 @@ def _cut(lines: Iterable[str], separator: str, **dialect: Any) -> Iterator[Row]:
 def split(text: str, separator: str) -> list[Row]:
     """Every row of the text, blank ones too, so that rows keep their spreadsheet numbers."""
     if len(separator) != 1:
-        raise ValueError(f"separator must be one character, such as ';', not {separator!r}.")
+        raise ValueError(
+            tr("separator must be one character, such as ';', not {s!r}.", s=separator)
+        )
     text = re.sub(r"\A(?:[#%] .*\n|[#%]\s*\n)+", lambda top: top[0].replace('"', ""), text, count=1)
     # Between tabs, a spreadsheet copies a cell such as `"net" weight` with its quotes as typed.
     as_typed = separator == "\t" and re.search(r'(?m)(^|\t)"[^"\t\n]*"[^"\t\r\n]', text)
@@ -98,6 +102,7 @@ def split(text: str, separator: str) -> list[Row]:
     try:
         rows.extend(_cut(io.StringIO(text, newline=""), separator, strict=True, quoting=quoting))
     except csv.Error as error:
-        advice = 'Look there for a quotation mark (") that does not enclose a whole cell.'
-        raise ValueError(f"Row {len(rows) + 1} cannot be split ({error}). {advice}") from None
+        found = tr("Row {row} cannot be split ({error}).", row=len(rows) + 1, error=error)
+        advice = tr('Look there for a quotation mark (") that does not enclose a whole cell.')
+        raise ValueError(f"{found} {advice}") from None
     return rows

@@ -6,11 +6,13 @@ from statistics import mode
 import numpy as np
 import pandas as pd
 
+from slimeml.languages import phrase, tr
 from slimeml.tables.cells import as_text, kind
 from slimeml.tables.dates import read_dates
 from slimeml.tables.numerals import CURRENCY, MISSING, PLAIN, are_labels, seconds, take_apart
 
 _DIGITS, _INNER_ZERO = str.maketrans("23456789", "11111111"), re.compile(r"0(?<=\d0)(?=\d)")
+_UNIT_NAMES = {"%": phrase("fractions of 100%"), "seconds": phrase("seconds")}
 _FOR_PYTHON = {".": str.maketrans(", '", "___"), ",": str.maketrans(",. '", ".___")}
 
 
@@ -60,11 +62,13 @@ class Column:
         if separator != ";" and grouped == any("," in shape for shape in doubtful):
             return "."
         at = self.shapes.index(doubtful[0])
-        raise ValueError(
-            f"In column {self.name!r}, row {rows[np.argmax(self.codes == at)]}, {self.cells[at]!r} "
-            "could have a decimal mark or a thousands separator, and no other number shows which. "
+        message = phrase(
+            "In column {name!r}, row {row}, {cell!r} could have a decimal mark or a thousands "
+            "separator, and no other number shows which. "
             "Say which mark is the decimal one, with decimal='.' or decimal=','."
         )
+        row = rows[np.argmax(self.codes == at)]
+        raise ValueError(tr(message, name=self.name, row=row, cell=self.cells[at]))
 
     def read(self, decimal: str, dates: str | None) -> pd.Series:
         """A value for each row, with the cells that cannot be read left as they were typed."""
@@ -90,8 +94,9 @@ class Column:
         values[np.isinf(values)] = np.nan
         values[self.stored] = self.cells[self.stored]
         if re.search(r"[.,]\d", " ".join(usable)):
-            self.notes.append("decimal comma" if decimal == "," else "decimal point")
+            self.notes.append(tr("decimal comma") if decimal == "," else tr("decimal point"))
         if self.unit:
-            self.notes.append(f"{self.name!r} in {self.unit.replace('%', 'fractions of 100%')}")
+            unit = tr(_UNIT_NAMES[self.unit]) if self.unit in _UNIT_NAMES else self.unit
+            self.notes.append(tr("{name!r} in {unit}", name=self.name, unit=unit))
         whole = np.all((values == np.round(values)) & (np.abs(values) < 2**53))
         return pd.Series(values.astype(np.int64) if whole else values)

@@ -6,7 +6,9 @@ from calendar import month_abbr, month_name
 import numpy as np
 import pandas as pd
 
-ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+from slimeml.languages import phrase, tr
+
+ORDERS = {"dmy": phrase("day first"), "mdy": phrase("month first"), "ymd": phrase("year first")}
 
 _MONTH = f"(?:{'|'.join([*month_name[1:], *month_abbr[1:]])}|Sept)[.]?"
 _YEAR = r"(?:1[6-9]|20)\d\d"
@@ -68,15 +70,18 @@ def read_dates(texts: list[str], name: str, order: str | None) -> tuple[pd.Serie
     order, *rivals = (key for key in scores if scores[key] == max(scores.values()))
     for rival in rivals:
         if (differs := readings[order].notna() & (readings[order] != readings[rival])).any():
-            raise ValueError(
-                f"In column {name!r}, {written[unclear.index[differs][0]]!r} could have the "
-                f"{ORDERS[order]} or the {ORDERS[rival]}, and no other date shows which. "
-                f"Say which, with dates={order!r} or dates={rival!r}."
+            message = phrase(
+                "In column {name!r}, {cell!r} could have the {one} or the {other}, and no other "
+                "date shows which. Say which, with dates={order!r} or dates={rival!r}."
             )
+            cell = written[unclear.index[differs][0]]
+            said = {"one": tr(ORDERS[order]), "other": tr(ORDERS[rival])}
+            raise ValueError(tr(message, name=name, cell=cell, order=order, rival=rival, **said))
     dates = dates.fillna(readings[order])
-    notes = [f"dates in {name!r} {ORDERS[order]}"] if readings[order].count() else []
+    note = tr("dates in {name!r} {order}", name=name, order=tr(ORDERS[order]))
+    notes = [note] if readings[order].count() else []
     if not days[dates.notna()].str.contains(r"\d{4}").all():
-        notes.append("two-digit years are 1930 to 2029, as in Excel")
+        notes.append(tr("two-digit years are 1930 to 2029, as in Excel"))
 
     times, clocks = pd.factorize(np.array([(m and m[2]) or "0:00" for m in found], object))
     respelt = ("2000-01-01 " + pd.Series(clocks)).replace(_RESPELT, regex=True)

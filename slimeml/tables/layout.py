@@ -8,6 +8,7 @@ from statistics import mode
 import numpy as np
 import pandas as pd
 
+from slimeml.languages import phrase, tr
 from slimeml.tables.cells import Row, as_text, check_shape, count, is_comment, kind
 from slimeml.tables.numerals import CURRENCY, UNIT
 
@@ -69,7 +70,7 @@ class Layout:
         # The lower half of the longest run of equally long rows shows what each column holds.
         top = islice((row for row in self.rows.values() if not is_comment(row)), 200)
         if not (runs := [list(run) for _, run in groupby(top, len)]):
-            raise ValueError("The table is empty.")
+            raise ValueError(tr("The table is empty."))
         run = max(runs[::-1], key=lambda run: sum((len(row) > 1) + count(row[:9]) for row in run))
         self.width, self.sample = len(run[0]), run[len(run) // 2 :][-40:]
         columns = (sorted(filter(None, map(kind, c))) for c in zip(*self.sample, strict=True))
@@ -104,36 +105,39 @@ class Layout:
     def skip(self, numbers: list[int], why: str) -> None:
         """Leave out a run of rows, and say so."""
         if numbers:
-            span = f"rows {numbers[0]} to {numbers[-1]}" if numbers[1:] else f"row {numbers[0]}"
-            self.notes.append(f"skipped {span} ({why})")
+            one = phrase("skipped row {first} ({why})")
+            note = phrase("skipped rows {first} to {last} ({why})") if numbers[1:] else one
+            self.notes.append(tr(note, first=numbers[0], last=numbers[-1], why=why))
         for n in numbers:
             del self.body[n]
 
     def find_table(self, header_row: int | None) -> None:
         """Find the columns' `names`, and skip every row that is not one of the table's."""
         if header_row and header_row not in self.rows:
-            raise ValueError(f"header_row is {header_row!r}, but that row is blank or missing.")
+            message = phrase("header_row is {row!r}, but that row is blank or missing.")
+            raise ValueError(tr(message, row=header_row))
         start = self.find_header() if header_row is None else header_row
         header = self.body.pop(start, ())
         self.names = Line(self, start).names if header else []
-        self.notes = [f"header in row {start}" if header else "no header"]
+        self.notes = [tr("header in row {row}", row=start) if header else tr("no header")]
         start = start or next((n for n in self.rows if Line(self, n).is_data or not self.kinds), 0)
-        self.skip(list(takewhile(lambda n: n < start, self.body)), "above the table")
+        self.skip(list(takewhile(lambda n: n < start, self.body)), tr("above the table"))
         under = list(takewhile(lambda n: Line(self, n).is_subheader, self.body))
-        self.skip(under if len(under) < len(self.body) else [], "part of the header")
+        self.skip(under if len(under) < len(self.body) else [], tr("part of the header"))
         for n in [n for n, row in self.body.items() if row == header or is_comment(row)]:
             if self.kinds and not Line(self, n).is_data:
-                self.skip([n], "a comment or the header again")
+                self.skip([n], tr("a comment or the header again"))
         after_gaps = islice((n for n in self.body if n - 1 not in self.rows), 100)
         if other := next((n for n in after_gaps if Line(self, n).is_heading), 0):
-            self.skip([n for n in self.body if n >= other], "another table")
+            self.skip([n for n in self.body if n >= other], tr("another table"))
         last = list(takewhile(lambda n: Line(self, n).lacks_values, reversed(self.body)))[::-1]
-        self.skip(list(dropwhile(lambda n: not Line(self, n).is_remark, last)), "below the table")
+        below = list(dropwhile(lambda n: not Line(self, n).is_remark, last))
+        self.skip(below, tr("below the table"))
 
     def columns(self) -> dict[str, np.ndarray]:
         """The cells of each column that has a name or a value."""
         if not (rows := list(self.body.values())):
-            raise ValueError("The table has a header, but no rows below it.")
+            raise ValueError(tr("The table has a header, but no rows below it."))
         one_more = all(len(row) == len(self.names) + 1 and row[-1] for row in rows)
         is_clear = self.separator != "," or len(self.names) > 2  # or else 1,5 may have been cut
         has_row_names = one_more and is_clear and len({row[0] for row in rows}) == len(rows)
@@ -141,11 +145,12 @@ class Layout:
         width, columns = len(names or rows[0]), dict[str, np.ndarray]()
         for n, row in ((n, row) for n, row in self.body.items() if len(row) != width):
             if any(row[width:]) or (self.spaced and row is not rows[-1]):
-                raise ValueError(
-                    f"Row {n} has {len(row)} cells, but the table starts with {width}: "
-                    f"{repr(list(row))[:200]}. Put quotes around a cell that holds the separator, "
+                message = phrase(
+                    "Row {row} has {count} cells, but the table starts with {width}: "
+                    "{cells!r:.200}. Put quotes around a cell that holds the separator, "
                     "write NA in an empty cell, or set separator= or header_row=."
                 )
+                raise ValueError(tr(message, row=n, count=len(row), width=width, cells=list(row)))
         grid = np.array([(row + ("",) * (width - len(row)))[:width] for row in rows], object)
         for j, (typed, cells) in enumerate(zip_longest(names, grid.T)):
             name = typed or f"column {len(columns) + 1}"

@@ -1,35 +1,27 @@
 """read_table: a spreadsheet's file, or cells pasted from one, as a DataFrame."""
 
 import re
-from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from slimeml.languages import phrase, tr
 from slimeml.tables import cells
 from slimeml.tables.column import Column
 from slimeml.tables.dates import ORDERS
-from slimeml.tables.encoding import decode, guess_encoding, other_encodings  # noqa: F401
+from slimeml.tables.encoding import decode, guess_encoding
 from slimeml.tables.layout import Layout, find_totals
-from slimeml.tables.workbook import read_sheet, sheets  # noqa: F401
+from slimeml.tables.workbook import read_sheet
 
+_PICTURE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0|\0...ftyp"
 _NOT_TABLES = {
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0|\0...ftyp": "a picture",
-    rb"%PDF-": "a PDF",
-    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a": "an archive",
-    rb"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
+    _PICTURE: phrase("This is a picture."),
+    rb"%PDF-": phrase("This is a PDF."),
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a": phrase("This is an archive."),
+    rb"\xd0\xcf\x11\xe0": phrase("This is an old .xls workbook, or one with a password."),
 }
-
-
-@dataclass
-class Reading:
-    """A table, indexed by its rows' numbers in the file, and how it was read."""
-
-    table: pd.DataFrame = field(default_factory=pd.DataFrame)
-    notes: list[str] = field(default_factory=list)
-    encoding: str | None = None
 
 
 def read_table(source: Any, **options: Any) -> pd.DataFrame:
@@ -38,9 +30,7 @@ def read_table(source: Any, **options: Any) -> pd.DataFrame:
     The options are `encoding`, `separator`, `header_row` (from 1, or 0 for none), `decimal`,
     `dates` and `sheet`. Those left out are worked out, and `table.attrs["reading"]` says how.
     """
-    reading = read(load(source), **options)
-    reading.table.attrs["reading"] = "; ".join(reading.notes)
-    return reading.table.reset_index(drop=True)
+    return read(load(source), **options).reset_index(drop=True)
 
 
 def load(source: Any) -> bytes | str:
@@ -55,11 +45,12 @@ def load(source: Any) -> bytes | str:
     if hasattr(source, "read"):
         source = source.read(cells.MAX_BYTES + 1)
     if not isinstance(source, str | bytes | bytearray | memoryview):
-        raise TypeError(f"Give a path, bytes or pasted cells, not a {type(source).__name__}.")
+        kind = type(source).__name__
+        raise TypeError(tr("Give a path, bytes or pasted cells, not a {kind}.", kind=kind))
     cells.check_size(len(source))
     for start, what in _NOT_TABLES.items():
         if not isinstance(source, str) and re.match(start, source, re.DOTALL):
-            raise ValueError(f"This is {what}. Save the table as .xlsx or CSV.")
+            raise ValueError(tr(what) + " " + tr("Save the table as .xlsx or CSV."))
     return source if isinstance(source, str) else bytes(source)
 
 
@@ -71,34 +62,36 @@ def read(
     decimal: str | None = None,
     dates: str | None = None,
     sheet: str | None = None,
-) -> Reading:
+) -> pd.DataFrame:
+    """The table, indexed by its rows' numbers in the file."""
     if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
+        raise ValueError(tr("decimal must be '.' or ',', not {given!r}.", given=decimal))
     if dates not in (None, *ORDERS):
-        raise ValueError(f"dates must be 'dmy', 'mdy' or 'ymd', not {dates!r}.")
-    reading = Reading()
+        raise ValueError(tr("dates must be 'dmy', 'mdy' or 'ymd', not {given!r}.", given=dates))
+    notes = []
     if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
         rows, sheet = read_sheet(content, sheet)
-        reading.notes.append(f"sheet {sheet!r}")
+        notes.append(tr("sheet {name!r}", name=sheet))
     else:
         if isinstance(content, bytes):
-            reading.encoding = encoding or guess_encoding(content)
-            reading.notes.append(f"encoding {reading.encoding}")
-            content = decode(content, reading.encoding)
+            encoding = encoding or guess_encoding(content)
+            notes.append(tr("encoding {name}", name=encoding))
+            content = decode(content, encoding)
         content = content.strip("\ufeff\x1a")  # marks of the start and the end of a file
         separator = separator or cells.find_separator(content)
         rows = cells.split(content, separator)
-        reading.notes.append(f"split at {cells.SEPARATORS.get(separator, repr(separator))}")
+        name = tr(cells.SEPARATORS.get(separator, repr(separator)))
+        notes.append(tr("split at {separator}", separator=name))
 
     layout = Layout(rows, separator)
     layout.find_table(header_row)
-    reading.table, notes = _values(layout, decimal, dates)
-    if totals := find_totals(reading.table):
+    table, of_columns = _values(layout, decimal, dates)
+    if totals := find_totals(table):
         for number in totals:
-            layout.skip([number], "a total or average")
-        reading.table, notes = _values(layout, decimal, dates)
-    reading.notes += dict.fromkeys(layout.notes + notes)
-    return reading
+            layout.skip([number], tr("a total or average"))
+        table, of_columns = _values(layout, decimal, dates)
+    table.attrs["reading"] = "; ".join(dict.fromkeys(notes + layout.notes + of_columns))
+    return table
 
 
 def _values(layout: Layout, decimal: str | None, dates: str | None) -> tuple[pd.DataFrame, list]:

@@ -9,6 +9,7 @@ import pandas as pd
 from slimeml import datasets
 from slimeml.explorer import Explorer, Panels
 from slimeml.jupyter import cells
+from slimeml.languages import phrase, tr
 from slimeml.workbench import diagnostics, picture, report
 from slimeml.workbench.fitting import BASES, HAS_WIDTH, LINE, RIDGES, WIDTHS, Settings, Study
 from slimeml.workbench.opening import first_choice
@@ -19,7 +20,7 @@ from slimeml.workbench.sheet import Code, Sheet, WeightsTable
 from slimeml.workbench.source import EXAMPLES, File, Source, open_source
 from slimeml.workbench.weights import Inference
 
-FIT, DIAGNOSTICS = "the fit", "diagnostics"
+FIT, DIAGNOSTICS = phrase("the fit"), phrase("diagnostics")
 
 
 def show(table: Any, inputs: Any, target: Any, categories: Any) -> "Workbench":
@@ -31,6 +32,11 @@ def show(table: Any, inputs: Any, target: Any, categories: Any) -> "Workbench":
     return bench
 
 
+def _translated(*values: str) -> list[tuple[str, str]]:
+    """A menu's options: each is shown in the reader's language, and its value stays English."""
+    return [(tr(value), value) for value in values]
+
+
 class Workbench:
     """What `workbench` shows. Each public method does what one of its controls does."""
 
@@ -39,19 +45,23 @@ class Workbench:
         self.study: Study | None = None
         self._found: Found | None = None
         self.sheet, self._weights, self._code = Sheet(self), WeightsTable(), Code()
-        view = widgets.ToggleButtons(options=[FIT, DIAGNOSTICS])
+        view = widgets.ToggleButtons(options=_translated(FIT, DIAGNOSTICS), description=tr("show"))
         self.controls = {
-            "basis": widgets.Dropdown(options=[LINE, *BASES]),
-            "count": widgets.IntSlider(3, min=1, max=15),
-            "width": widgets.SelectionSlider(options=WIDTHS, description="width (standardised)"),
-            "ridge": widgets.SelectionSlider(options=[(f"{r:g}", r) for r in RIDGES]),
+            "basis": widgets.Dropdown(options=_translated(LINE, *BASES), description=tr("basis")),
+            "count": widgets.IntSlider(3, min=1, max=15, description=tr("count")),
+            "width": widgets.SelectionSlider(
+                options=WIDTHS, description=tr("width (standardised)")
+            ),
+            "ridge": widgets.SelectionSlider(
+                options=[(f"{r:g}", r) for r in RIDGES], description=tr("ridge")
+            ),
         }
         self.controls["basis"].observe(self._suit_basis, "value")
-        button = widgets.Button(description="Search for the best settings")
+        button = widgets.Button(description=tr("Search for the best settings"))
         button.on_click(lambda _: self.sheet.attempt(self.search))
         self._search_note, self._fit = widgets.Label(), widgets.VBox().add_class("slimeml-fit")
         self._select(choice)
-        panels = Panels(2, widths=(3, 2), alt=picture.ALT)
+        panels = Panels(2, widths=(3, 2), alt=tr(picture.ALT))
         self.explorer = Explorer(self._draw, panels, {"show": view} | self.controls)
         searching = widgets.HBox([button, self._search_note]).add_class("slimeml-search")
         self._fit.children = [self.explorer.widget, searching, self._weights, self._code]
@@ -88,7 +98,7 @@ class Workbench:
     def load(self, table: Any, name: str | None = None) -> None:
         """Start on another table. A mended copy of the last one keeps the columns chosen."""
         before, self.source = self.source, open_source(table, name)
-        self._start(list(before.table) if before.title == self.source.title else [])
+        self._start(list(before.table) if before.name == self.source.name else [])
 
     def load_example(self, name: str) -> None:
         self.load(EXAMPLES[name]())
@@ -113,7 +123,9 @@ class Workbench:
         """Move the controls to the settings with the best cross-validated error."""
 
         def progress(done: int, total: int) -> None:
-            self._search_note.value = f"Tried {done} of {total} settings…"
+            self._search_note.value = tr(
+                "Tried {done} of {total} settings…", done=done, total=total
+            )
 
         self._found = search(self._study(), progress)
         self.settings = self._found.settings
@@ -158,7 +170,7 @@ class Workbench:
             basis, count, width, _ = self.controls.values()
             basis.disabled = not self.study.data.numeric
             count.disabled, width.disabled = basis.value == LINE, basis.value not in HAS_WIDTH
-            count.description = "degree" if basis.value == "polynomial" else "count"
+            count.description = tr("degree") if basis.value == "polynomial" else tr("count")
             count.max = self.study.highest_count(basis.value)
             if change:
                 width.value = self.study.natural_width(count.value)

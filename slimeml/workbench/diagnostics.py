@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from slimeml import plots
+from slimeml.languages import tr
 from slimeml.workbench import labels, picture
 from slimeml.workbench.columns import shown
 from slimeml.workbench.fitting import Settings, Study
@@ -21,12 +22,14 @@ ROOM = 36  # across a panel, in Latin letters
 def of_rows(study: Study, settings: Settings) -> pd.DataFrame:
     """The package's `diagnostics`, or a ValueError that says why this fit has none."""
     if study.data.classes:
-        raise ValueError("The diagnostic plots are for a target of numbers, and not of classes.")
+        raise ValueError(
+            tr("The diagnostic plots are for a target of numbers, and not of classes.")
+        )
     if settings.ridge:
-        raise ValueError("The diagnostic plots are for a fit with no penalty. Move ridge to 0.")
+        raise ValueError(tr("The diagnostic plots are for a fit with no penalty. Move ridge to 0."))
     model = study.fit(settings)[0]
     if model.rank_ >= len(study.data.y):
-        raise ValueError("The fit passes through every row, so there are no residuals to draw.")
+        raise ValueError(tr("The fit passes through every row, so there are no residuals to draw."))
     return model.diagnostics().reset_index(drop=True)
 
 
@@ -38,15 +41,22 @@ def draw(axes: Any, study: Study, rows: pd.DataFrame) -> str:
     named = rows.dropna().nlargest(NAMED, "cooks_distance")
     extremes = [rows[name].abs().nlargest(EXTREMES).index for name in rows]
     drawn = rows.loc[np.unique(np.concatenate([study.rows, *extremes]))]
-    t, fitted = drawn.studentised, f"fitted {labels.wrapped(str(study.data.target), ROOM - 7, 1)}"
+    t, studentised = drawn.studentised, tr("studentised")
+    fitted = tr("fitted {target}", target=labels.wrapped(str(study.data.target), ROOM - 7, 1))
+    titles = [
+        tr("residuals: is there a pattern?"),
+        tr("Q–Q: is the noise Gaussian?"),
+        tr("spread: is the noise equal?"),
+        tr("influence: which rows pull?"),
+    ]
     panels = [
-        ("residuals: is there a pattern?", drawn.fitted, drawn.residual, fitted, "residual"),
-        ("Q–Q: is the noise Gaussian?", drawn["quantile"], t, "Gaussian quantile", "studentised"),
-        ("spread: is the noise equal?", drawn.fitted, t.abs() ** 0.5, fitted, "√|studentised|"),
-        ("influence: which rows pull?", drawn.leverage, t, "leverage", "studentised"),
+        (drawn.fitted, drawn.residual, fitted, tr("residual")),
+        (drawn["quantile"], t, tr("Gaussian quantile"), studentised),
+        (drawn.fitted, t.abs() ** 0.5, fitted, f"√|{studentised}|"),
+        (drawn.leverage, t, tr("leverage"), studentised),
     ]
     residuals, quantiles, _, influence = four = _two_by_two(axes)
-    for ax, (title, x, y, across, up) in zip(four, panels, strict=True):
+    for ax, title, (x, y, across, up) in zip(four, titles, panels, strict=True):
         ax.set(title=title, xlabel=plots.literal(across), ylabel=up)
         if ax is influence:
             ax.set_xlim(0, 1.15 * x.max())
@@ -96,14 +106,28 @@ def _cooks_contour(ax: Axes, rank: int) -> None:
 def _readout(study: Study, rows: pd.DataFrame, named: pd.DataFrame) -> str:
     names = study.data.row_labels
     cooks = zip(names[named.index], named.cooks_distance, strict=True)
-    listed = [f"row {shown(name)} ({cook:.2g})" for name, cook in cooks]
+    listed = [tr("row {row} ({cook:.2g})", row=shown(name), cook=cook) for name, cook in cooks]
     lines = [
-        f"These rows move the fit most, by Cook's distance: {', '.join(listed)}.",
-        f"A distance over {LARGE} is large. Such a row lies beyond a dashed line in the last plot.",
+        tr("These rows move the fit most, by Cook's distance: {rows}.", rows=", ".join(listed)),
+        tr(
+            "A distance over {large} is large. "
+            "Such a row lies beyond a dashed line in the last plot.",
+            large=LARGE,
+        ),
     ]
     if len(alone := names[rows.studentised.isna()]):
         first = ", ".join(map(shown, alone[:10])) + ", …" * (len(alone) > 10)
-        lines.append(f"These rows decide their own fitted values, so have no distance: {first}.")
+        lines.append(
+            tr(
+                "These rows decide their own fitted values, so have no distance: {rows}.",
+                rows=first,
+            )
+        )
     if len(study.rows) < len(rows):
-        lines.append(f"A random {len(study.rows):,} rows are drawn, and the most unusual ones.")
+        lines.append(
+            tr(
+                "A random {count:,} rows are drawn, and the most unusual ones.",
+                count=len(study.rows),
+            )
+        )
     return "\n".join(lines)

@@ -20,15 +20,16 @@ from slimeml import (
     Standardise,
     folds,
 )
+from slimeml.languages import phrase
 from slimeml.logistic import SeparationWarning
 from slimeml.workbench.selection import Selection
 
-LINE = "straight line"
+LINE = phrase("straight line")
 BASES: dict[str, Any] = {
-    "polynomial": Polynomial,
-    "Gaussian": Gaussian,
-    "sigmoid": Sigmoid,
-    "Fourier": Fourier,
+    phrase("polynomial"): Polynomial,
+    phrase("Gaussian"): Gaussian,
+    phrase("sigmoid"): Sigmoid,
+    phrase("Fourier"): Fourier,
 }
 HAS_WIDTH = ("Gaussian", "sigmoid")
 WIDTHS = [0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5]  # deviations

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from slimeml.languages import tr
 from slimeml.workbench import columns
 from slimeml.workbench.selection import MOST_CATEGORIES, MOST_CLASSES, Choice
 
@@ -28,7 +29,13 @@ def first_choice(
     inputs, categories = _as_names(inputs), _as_names(categories)
     for name in [*inputs, *categories, *([] if target is None else [target])]:
         if name not in table:
-            raise ValueError(f"There is no column {name!r}. The columns are {list(table)}.")
+            raise ValueError(
+                tr(
+                    "There is no column {name!r}. The columns are {names}.",
+                    name=name,
+                    names=list(table),
+                )
+            )
     if inputs and target is not None:
         return Choice(inputs, target, categories)
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import pandas as pd
 
+from slimeml.languages import tr
 from slimeml.workbench.columns import as_labels
 
 FOLDER = Path("uploads")
@@ -56,15 +57,17 @@ def of_frame(table: pd.DataFrame) -> Origin:
         cells = pd.util.hash_pandas_object(table.apply(as_labels)).to_numpy().tobytes()
         key = hashlib.sha256(cells + repr(table.dtypes.to_dict()).encode()).hexdigest()[:8]
         _nameless[key] = table
-    return Origin(f'shown_table("{key}")  # the DataFrame that the workbench was given')
+    return Origin(f'shown_table("{key}")  # ' + tr("the DataFrame that the workbench was given"))
 
 
 def shown_table(key: str) -> pd.DataFrame:
     """A copy of a DataFrame that a workbench has shown since the kernel started."""
     if key not in _nameless:
         raise LookupError(
-            "No workbench has shown this table since the kernel started. Run the workbench's "
-            "cell first, or replace shown_table(...) with your own DataFrame."
+            tr(
+                "No workbench has shown this table since the kernel started. Run the workbench's "
+                "cell first, or replace shown_table(...) with your own DataFrame."
+            )
         )
     return _nameless[key].copy()
 

@@ -9,17 +9,18 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from slimeml import plots
+from slimeml.languages import phrase, tr
 from slimeml.workbench import labels
 from slimeml.workbench.fitting import Settings, Study
 from slimeml.workbench.selection import MOST_CLASSES, Selection
 from slimeml.workbench.weights import Inference
 
-ALT = (
+ALT = phrase(
     "On the left, the table's rows and the model fitted to them. "
     "On the right, each row's residual when it is held out. "
     "The diagnostics show four plots of the training residuals instead."
 )
-BAND = "shaded: 95% interval for the mean"
+BAND = phrase("shaded: 95% interval for the mean")
 SHADE: dict[str, Any] = {"alpha": 0.25, "linewidth": 0, "zorder": 2.5}
 COLOURS = plots.CLASS_COLOURS
 # Room, in Latin letters: across each panel, up its side, across a legend, and for one marker there.
@@ -55,7 +56,7 @@ def _quantity(
     are best drawn against."""
     data, X, look = study.data, study.X, dots(len(study.y))
     y = pd.Series(study.y, name=data.target)
-    predicted = pd.Series(held_out, name=f"predicted {data.target}")
+    predicted = pd.Series(held_out, name=tr("predicted {target}", target=data.target))
     groups = [level for name in data.encoded for level in data.levels[name]]
     if len(data.inputs) == len(data.encoded) == 1 and len(groups) <= MOST_CLASSES:
         codes = np.arange(len(groups))
@@ -64,7 +65,7 @@ def _quantity(
             _, low, high = np.hstack(trusted.band)
             plots.frame(ax, np.concatenate([y, low, high]), codes)
             ax.barh(codes, high - low, 0.84, low, color=plots.FIT, **SHADE)
-            ax.set_title(BAND)
+            ax.set_title(tr(BAND))
         plots.data(ax, y, X[data.inputs[0]] + _jitter(len(y)), **look | {"zorder": 2})
         fitted = model.predict(pd.DataFrame({data.inputs[0]: codes.astype(float)}))
         ax.vlines(fitted, codes - 0.42, codes + 0.42, color=plots.FIT, linewidth=3, zorder=3)
@@ -85,13 +86,13 @@ def _quantity(
                 along, low, high = trusted.band[code]
                 ax.fill_between(along, low, high, color=colour, **SHADE)
         if trusted:
-            ax.text(0.02, 0.98, BAND, transform=ax.transAxes, va="top", size=10.5)
+            ax.text(0.02, 0.98, tr(BAND), transform=ax.transAxes, va="top", size=10.5)
     else:  # too many inputs to draw the fit itself
         x = predicted
         plots.frame(ax, study.y, y)
         plots.data(ax, x, y, **look | {"zorder": 2})
         plots.curve(ax, lambda exact: exact)
-        ax.set_title("held-out predictions: on the line, they are exact")
+        ax.set_title(tr("held-out predictions: on the line, they are exact"))
     labels.value_ticks(ax.xaxis, LEFT, data.origins.get(x.name))
     labels.value_ticks(ax.yaxis, math.inf)
     return x
@@ -102,7 +103,7 @@ def _residuals(ax: Axes, study: Study, held_out: np.ndarray, x: pd.Series) -> No
     residuals, spread = study.y - held_out, np.ptp(study.data.y)
     largest = max(1.05 * np.abs(residuals).max(), 1e-6 * spread)
     limit = spread * 2 ** np.ceil(np.log2(largest / spread))
-    ax.set(ylim=(-limit, limit), ylabel="held-out residual")
+    ax.set(ylim=(-limit, limit), ylabel=tr("held-out residual"))
     plots.frame(ax, x if x.name in study.X else study.y, residuals)
     ax.axhline(0, color=plots.FIT, linewidth=1.5, zorder=3)
     plots.data(ax, x, residuals, color=plots.ERROR, **dots(len(study.y)))
@@ -120,8 +121,8 @@ def _classes(left: Axes, right: Axes, study: Study, model: Any, held_out: np.nda
         (_probabilities if len(data.inputs) == 1 else _regions)(left, study, model, classes)
         labels.value_ticks(left.xaxis, 0.9 * LEFT, data.origins.get(data.inputs[0]))
         _rows_of(right, classes)
-    right.set(xlim=(-0.05, 1.05), xticks=[0, 0.5, 1], xlabel="1 − P(own class)")
-    right.set_title("held-out residuals")
+    right.set(xlim=(-0.05, 1.05), xticks=[0, 0.5, 1], xlabel=tr("1 − P(own class)"))
+    right.set_title(tr("held-out residuals"))
     residuals = 1 - held_out[np.arange(len(y)), y]
     plots.classes(right, residuals, y + _jitter(len(y)), y, **dots(len(study.y)))
 
@@ -130,7 +131,8 @@ def _probabilities(ax: Axes, study: Study, model: Any, classes: list[str]) -> No
     """Of two classes, the first is drawn at 0. Of more, each is drawn on its own curve."""
     data, X, y = study.data, study.X, study.y
     if len(classes) == 2:
-        label, heights, curves = f"P({data.target} is {classes[1]})", y, [1]
+        label = tr("P({target} is {value})", target=data.target, value=classes[1])
+        heights, curves = y, [1]
     else:
         label, curves = f"P({data.target})", list(range(len(classes)))
         heights = model.predict_proba(X)[np.arange(len(y)), y]
@@ -159,7 +161,7 @@ def _confusion(ax: Axes, y: Any, predicted: Any, classes: list[str], target: Any
     for row, column in np.argwhere(counts):
         size = min(12, 100 / K)
         ax.text(column, row, f"{counts[row, column]:,}", ha="center", va="center", size=size)
-    ax.set(xlabel=f"predicted {plots.literal(target)}", title="held-out rows")
+    ax.set(xlabel=tr("predicted {target}", target=plots.literal(target)), title=tr("held-out rows"))
     ticks = names = classes
     if K * (max(map(labels.width, classes)) + 1) > LEFT:
         ticks = [str(number) for number in range(1, K + 1)]

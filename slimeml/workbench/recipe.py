@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 import slimeml
+from slimeml.languages import tr
 from slimeml.numerics.inputs import LARGEST
 from slimeml.workbench.columns import has_stray_text, is_mixed, kind_of
 from slimeml.workbench.fitting import EARLIER, FOLDS, Settings, Study
@@ -31,7 +32,9 @@ def recipe(study: Study, settings: Settings, origin: Origin, has_intervals: bool
         *_forecast(study),
         "",
         "model.fit(X, y)",
-        f'print("training {"accuracy" if data.classes else "R²"}:", model.score(X, y))',
+        _print(
+            tr("training accuracy:") if data.classes else tr("training R²:"), "model.score(X, y)"
+        ),
         *(['print(model.summary().to_string(float_format="%.6g"))'] if has_intervals else []),
         "return model",
     ]
@@ -42,6 +45,11 @@ def recipe(study: Study, settings: Settings, origin: Origin, has_intervals: bool
         + textwrap.indent(f"{_imports(code)}\n\n{code}", "    ")
         + f"\n\n\n{result} = {function}({origin.argument})"
     )
+
+
+def _print(label: str, score: str, baseline: str = "") -> str:
+    beside = [literal(tr("baseline:")), baseline] if baseline else []
+    return f"print({', '.join([literal(label), score, *beside])})"
 
 
 def _unused_names(*names: str) -> list[str]:
@@ -88,7 +96,7 @@ def _cleaning(data: Selection, is_shared: bool) -> list[str]:
         lines.append(f"table = table.dropna(subset=[{_names(data, *data.inputs)}, {target}])")
     if data.lone_rows:
         lines.append(
-            f"table = table[table[{target}].duplicated(keep=False)]  # no class of one row"
+            f"table = table[table[{target}].duplicated(keep=False)]  # " + tr("no class of one row")
         )
     return lines
 
@@ -99,7 +107,9 @@ def _conversion(data: Selection, name: Any, kind: str) -> list[str]:
         return [f'{column} = {column}.map(str, na_action="ignore")'] if is_mixed(typed) else []
     lines = []
     if has_stray_text(typed):
-        lines.append(f"{column} = {column}.mask({column}.map(type) == str)  # unreadable cells")
+        lines.append(
+            f"{column} = {column}.mask({column}.map(type) == str)  # " + tr("unreadable cells")
+        )
     if kind == "date":
         origin = f'pd.Timestamp("{data.origins[name].date()}", tz="UTC")'
         lines.append(f"dates = pd.to_datetime({column}, utc=True)")
@@ -117,15 +127,15 @@ def _held_out_scores(study: Study) -> list[str]:
     if not study.data.classes:
         return [
             f"mse, baseline = cross_validate({arguments}), y.var(ddof=0)",
-            'print("held-out MSE:", mse, "baseline:", baseline)',
-            'print("held-out R²:", 1 - mse / baseline, "baseline:", 0)',
+            _print(tr("held-out MSE:"), "mse", "baseline"),
+            _print(tr("held-out R²:"), "1 - mse / baseline", "0"),
         ]
     return [
         "shares = y.astype(str).value_counts(normalize=True)",
         f'accuracy = cross_validate({arguments}, stratify=True, measure="accuracy")',
-        'print("held-out accuracy:", accuracy, "baseline:", shares.max())',
+        _print(tr("held-out accuracy:"), "accuracy", "shares.max()"),
         f"loss = cross_validate({arguments}, stratify=True)",
-        'print("held-out log loss:", loss, "baseline:", -shares @ np.log(shares))',
+        _print(tr("held-out log loss:"), "loss", "-shares @ np.log(shares)"),
     ]
 
 
@@ -143,11 +153,11 @@ def _forecast(study: Study) -> list[str]:
         return [
             *lines,
             "baseline = (y[later] == y[~later].mode()[0]).mean()",
-            'print("forecast accuracy:", model.score(X[later], y[later]), "baseline:", baseline)',
+            _print(tr("forecast accuracy:"), "model.score(X[later], y[later])", "baseline"),
         ]
     rows = {"mean": "~later", "last": "time == time[~later].max()"}[study.forecast.baseline]
     return [
         *lines,
         f"baseline = ((y[later] - y[{rows}].mean()) ** 2).mean()",
-        'print("forecast MSE:", model.loss(X[later], y[later]), "baseline:", baseline)',
+        _print(tr("forecast MSE:"), "model.loss(X[later], y[later])", "baseline"),
     ]

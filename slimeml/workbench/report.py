@@ -2,10 +2,25 @@
 
 import numpy as np
 
+from slimeml.languages import phrase, tr
 from slimeml.workbench.fitting import LINE, Forecast, Settings, Study
 from slimeml.workbench.search import Found
 
 MOST_TERMS = 8  # of an equation that is written out
+FORECASTS = {  # for each of a forecast's baselines
+    "commonest": phrase(
+        "Forecasting the latest {count:,} rows from the earlier ones gets {score} right. "
+        "The commonest earlier class gets {baseline}."
+    ),
+    "mean": phrase(
+        "Forecasting the latest {count:,} rows from the earlier ones gets MSE = {score}. "
+        "The earlier mean gets MSE = {baseline}."
+    ),
+    "last": phrase(
+        "Forecasting the latest {count:,} rows from the earlier ones gets MSE = {score}. "
+        "Repeating the last value gets MSE = {baseline}."
+    ),
+}
 
 
 def readout(study: Study, settings: Settings, found: Found | None) -> str:
@@ -14,17 +29,25 @@ def readout(study: Study, settings: Settings, found: Found | None) -> str:
     if found and settings != study.line and found.fair_error > study.error(settings):
         lines.insert(0, _after_search(study, found))
     if len(study.y) < len(study.data.y):
-        lines.append(f"Every row is fitted. A random {len(study.y):,} are drawn and held out.")
+        sample = phrase("Every row is fitted. A random {count:,} are drawn and held out.")
+        lines.append(tr(sample, count=len(study.y)))
     return "\n".join(filter(None, lines))
 
 
 def _on_a_quantity(study: Study, settings: Settings) -> list[str]:
     return [
-        f"On held-out rows, {_scores(study, study.error(settings))}. "
-        f"Always saying the mean gets R² = 0 and MSE = {_error(study, study.baseline_error())}.",
+        tr(
+            "On held-out rows, {scores}. Always saying the mean gets R² = 0 and MSE = {mse}.",
+            scores=_scores(study, study.error(settings)),
+            mse=_error(study, study.baseline_error()),
+        ),
         _comparison(study, settings),
         _forecast(study, settings, study.forecast) if study.forecast else "",
-        f"On the {len(study.data.y):,} training rows, R² = {_r2(study.fit(settings)[1])}.",
+        tr(
+            "On the {count:,} training rows, R² = {r2}.",
+            count=len(study.data.y),
+            r2=_r2(study.fit(settings)[1]),
+        ),
         equation(study, settings) if settings.basis == LINE else "",
     ]
 
@@ -33,17 +56,31 @@ def _on_classes(study: Study, settings: Settings) -> list[str]:
     classes, counts = study.data.levels[study.data.target], np.bincount(study.y)
     accuracy = np.mean(study.held_out(settings).argmax(axis=1) == study.y)
     model, training = study.fit(settings)
-    kind = "logistic" if len(classes) == 2 else "softmax"
+    logistic, softmax = (
+        tr("The model is logistic regression."),
+        tr("The model is softmax regression."),
+    )
     return [
-        f"On held-out rows, accuracy = {accuracy:.1%}. "
-        f"Always saying “{classes[counts.argmax()]}” gets {counts.max() / counts.sum():.1%}.",
-        f"On held-out rows, {_scores(study, study.error(settings))}. "
-        f"Using only the sizes of the classes gets {_error(study, study.baseline_error())}.",
+        tr(
+            "On held-out rows, accuracy = {accuracy:.1%}. Always saying “{name}” gets {share:.1%}.",
+            accuracy=accuracy,
+            name=classes[counts.argmax()],
+            share=counts.max() / counts.sum(),
+        ),
+        tr(
+            "On held-out rows, {scores}. Using only the sizes of the classes gets {loss}.",
+            scores=_scores(study, study.error(settings)),
+            loss=_error(study, study.baseline_error()),
+        ),
         _comparison(study, settings),
         _forecast(study, settings, study.forecast) if study.forecast else "",
-        f"On the {len(study.data.y):,} training rows, accuracy = {training:.1%}. "
-        f"The model is {kind} regression.",
-        "The classes are separated, so the probabilities are too sure. Add some ridge."
+        tr(
+            "On the {count:,} training rows, accuracy = {accuracy:.1%}.",
+            count=len(study.data.y),
+            accuracy=training,
+        )
+        + f" {logistic if len(classes) == 2 else softmax}",
+        tr("The classes are separated, so the probabilities are too sure. Add some ridge.")
         if model.separated_
         else "",
     ]
@@ -53,41 +90,40 @@ def _comparison(study: Study, settings: Settings) -> str:
     """How the fit stands against no fit at all, and against the straight line."""
     sentences = []
     if study.error(settings) >= study.baseline_error():
-        sentences.append("So this fit is no better than using no inputs.")
+        sentences.append(tr("So this fit is no better than using no inputs."))
     if (settings.basis, settings.ridge) != (LINE, study.line.ridge):
-        sentences.append(f"The straight line gets {_scores(study, study.error(study.line))}.")
+        scores = _scores(study, study.error(study.line))
+        sentences.append(tr("The straight line gets {scores}.", scores=scores))
     return " ".join(sentences)
 
 
 def _forecast(study: Study, settings: Settings, forecast: Forecast) -> str:
     """Shuffled folds only fill gaps, so a time series is also scored on its future."""
-    score, baseline = study.forecast_score(settings, forecast), forecast.baseline_score
-    later = f"Forecasting the latest {forecast.later.sum():,} rows from the earlier ones"
-    if forecast.baseline == "commonest":
-        return f"{later} gets {score:.1%} right. The commonest earlier class gets {baseline:.1%}."
-    constant = {"mean": "The earlier mean", "last": "Repeating the last value"}[forecast.baseline]
-    return (
-        f"{later} gets MSE = {_error(study, score)}. "
-        f"{constant} gets MSE = {_error(study, baseline)}."
-    )
+    scores = study.forecast_score(settings, forecast), forecast.baseline_score
+    score, baseline = (f"{s:.1%}" if study.data.classes else _error(study, s) for s in scores)
+    count = forecast.later.sum()
+    return tr(FORECASTS[forecast.baseline], count=count, score=score, baseline=baseline)
 
 
 def search_note(found: Found) -> str:
-    return f"Chose the simplest of {found.tried} settings. No other was clearly better."
+    return tr(
+        "Chose the simplest of {count} settings. No other was clearly better.", count=found.tried
+    )
 
 
 def _after_search(study: Study, found: Found) -> str:
-    return (
-        "On rows that did not help it to choose, the search gets "
-        f"{_scores(study, found.fair_error)}. The scores below may be lucky."
+    return tr(
+        "On rows that did not help it to choose, the search gets {scores}. "
+        "The scores below may be lucky.",
+        scores=_scores(study, found.fair_error),
     )
 
 
 def _scores(study: Study, error: float) -> str:
     if study.data.classes:
-        return f"log loss = {_error(study, error)}"
+        return tr("log loss = {loss}", loss=_error(study, error))
     r2 = 1 - error / baseline if (baseline := study.baseline_error()) else 0
-    return f"R² = {_r2(r2)} and MSE = {_error(study, error)}"
+    return tr("R² = {r2} and MSE = {mse}", r2=_r2(r2), mse=_error(study, error))
 
 
 def _r2(score: float) -> str:
@@ -105,7 +141,11 @@ def equation(study: Study, settings: Settings) -> str:
     As in the table of weights, the intercept stands for the first category."""
     data, model = study.data, study.fit(settings)[0]
     names = [data.term(name) for name in data.numeric]
-    names += [f"[{name} is {level}]" for name in data.encoded for level in data.levels[name][1:]]
+    names += [
+        tr("[{name} is {value}]", name=name, value=level)
+        for name in data.encoded
+        for level in data.levels[name][1:]
+    ]
     if len(names) > MOST_TERMS:
         return ""
     X, D = data.X[data.numeric].to_numpy(), len(data.numeric)

@@ -1,12 +1,13 @@
 """The columns chosen from a table, cut down to the rows that a fit can use."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from slimeml.languages import phrase, tr, tr_count
 from slimeml.tables.dates import DATE
 from slimeml.workbench.columns import (
     FEWEST_TIMES,
@@ -22,6 +23,10 @@ MOST_CATEGORIES = 100
 MOST_CLASSES = 20
 MOST_WEIGHTS = 500  # of a straight line; more would keep the reader waiting
 MOST_LISTED = 20  # rows named for each reason
+UNLIKE = {
+    "number": phrase("{name} is not written like the other numbers"),
+    "date": phrase("{name} is not written like the other dates"),
+}
 
 
 @dataclass(frozen=True)
@@ -60,22 +65,28 @@ class Selection:
     def __init__(self, table: pd.DataFrame, choice: Choice) -> None:
         inputs, target, categories = choice.inputs, choice.target, choice.categories
         if target is None or not inputs or target in inputs:
-            raise ValueError("Choose one column as the target, and at least one other as an input.")
+            raise ValueError(
+                tr("Choose one column as the target, and at least one other as an input.")
+            )
         self.table, self.inputs, self.target = table, list(inputs), target
         self.kinds = {
             name: "text" if name in categories else kind_of(table[name])
             for name in [*inputs, target]
         }
         if self.kinds[target] == "date":
-            raise ValueError(f"The target, {target}, holds dates. Make it an input instead.")
+            raise ValueError(
+                tr("The target, {name}, holds dates. Make it an input instead.", name=target)
+            )
         self.numeric = [name for name in inputs if self.kinds[name] != "text"]
         self.encoded = [name for name in inputs if self.kinds[name] == "text"]
 
-        self._reasons: dict[str, list[str]] = {}
+        self._reasons: dict[tuple[str, int], list[str]] = {}  # for the rows listed, and their count
         self.origins: dict[Any, pd.Timestamp] = {}
         data = pd.DataFrame({name: self._usable(name) for name in self.kinds}).dropna()
         if len(data) < 3:
-            raise self._refusal(f"A fit needs 3 complete rows, and there are {len(data)}.")
+            raise self._refusal(
+                tr("A fit needs 3 complete rows, and there are {count}.", count=len(data))
+            )
 
         self.levels: dict[Any, list[str]] = {}
         has_classes = self.kinds[target] == "text" or data[target].nunique() == 2
@@ -85,7 +96,13 @@ class Selection:
             data = self._without_lone_classes(data)
         if data[target].nunique() == 1:
             only = shown(data[target].iloc[0])
-            raise self._refusal(f"{target} is always {only}, so there is nothing to predict.")
+            raise self._refusal(
+                tr(
+                    "{name} is always {value}, so there is nothing to predict.",
+                    name=target,
+                    value=only,
+                )
+            )
         for name in self.encoded:
             self._check_categories(name, data[name])
         for name in [*self.encoded, target] if has_classes else self.encoded:
@@ -98,17 +115,18 @@ class Selection:
 
     @property
     def left_out(self) -> list[str]:
-        return [f"Left out {rows}: {'; '.join(why)}." for rows, why in self._reasons.items()]
+        return [_left_out(*rows, "; ".join(why)) for rows, why in self._reasons.items()]
 
     @property
     def outputs(self) -> int:
         """How many weights each basis function takes: one, or K − 1 for K classes."""
         return len(self.classes) - 1 if self.classes else 1
 
-    def term(self, name: Any) -> str:
-        """What a numeric input's weight multiplies."""
+    def term(self, name: Any, say: Callable[..., str] = tr) -> str:
+        """What a numeric input's weight multiplies. With `say=str.format`, it is in English."""
         origin = self.origins.get(name)
-        return f"days from {origin.date()} to {name}" if origin else str(name)
+        days = phrase("days from {date} to {name}")
+        return say(days, date=origin.date(), name=name) if origin else str(name)
 
     def _refusal(self, reason: str) -> ValueError:
         return ValueError(" ".join([reason, *self.left_out]))
@@ -125,18 +143,19 @@ class Selection:
         """The column's values, with a report of the rows that have none."""
         kind, empty = self.kinds[name], self.table[name].isna().to_numpy()
         if empty.all():
-            raise ValueError(f"{name} is empty in every row. Choose another column.")
+            raise ValueError(tr("{name} is empty in every row. Choose another column.", name=name))
         values = self._values(name, kind)
-        self._report(np.flatnonzero(empty), f"{name} is empty")
-        slips = np.flatnonzero(values.isna() & ~empty)
-        self._report(slips, f"{name} is not written like the other {kind}s", quoting=name)
+        self._report(np.flatnonzero(empty), tr("{name} is empty", name=name))
+        if kind in UNLIKE:
+            slips = np.flatnonzero(values.isna() & ~empty)
+            self._report(slips, tr(UNLIKE[kind], name=name), quoting=name)
         return values
 
     def _without_lone_classes(self, data: pd.DataFrame) -> pd.DataFrame:
         """A class needs a row to learn from while another is held out."""
         lone = ~data[self.target].duplicated(keep=False)
         self.lone_rows = int(lone.sum())
-        reason = f"no other row has the same class of {self.target}"
+        reason = tr("no other row has the same class of {name}", name=self.target)
         self._report(data.index[lone].to_numpy(), reason, quoting=self.target)
         return data[~lone].copy()
 
@@ -148,10 +167,7 @@ class Selection:
         labels = [str(label) for label in first.index]
         if quoting is not None:
             labels = [f"{label} (“{shown(cell)}”)" for label, cell in first[quoting].items()]
-        listed = f"row {labels[0]}" if len(rows) == 1 else f"rows {', '.join(labels)}"
-        if len(rows) > MOST_LISTED:
-            listed += f" and {len(rows) - MOST_LISTED:,} more"
-        self._reasons.setdefault(listed, []).append(reason)
+        self._reasons.setdefault((", ".join(labels), len(rows)), []).append(reason)
 
     def _check_categories(self, name: Any, column: pd.Series) -> None:
         count, example = column.nunique(), column.iloc[0]
@@ -161,17 +177,29 @@ class Selection:
         from_pandas = "reading" not in self.table.attrs
         if from_pandas and isinstance(example, str) and DATE.fullmatch(example):
             raise ValueError(
-                f"{name} holds dates as text, such as {example}. Upload the file, or read it "
-                "with read_table, to use them as dates."
+                tr(
+                    "{name} holds dates as text, such as {cell}. Upload the file, or read it "
+                    "with read_table, to use them as dates.",
+                    name=name,
+                    cell=example,
+                )
             )
         if count > most:
             raise ValueError(
-                f"{name} has {count:,} different values, and the limit for categories here "
-                f"is {most}. Choose another column, or group its values."
+                tr(
+                    "{name} has {count:,} different values, and the limit for categories here "
+                    "is {most}. Choose another column, or group its values.",
+                    name=name,
+                    count=count,
+                    most=most,
+                )
             )
         raise ValueError(
-            f"{name} is different in every row. As categories, its values only name the rows, "
-            "and say nothing about a new one. Choose another column."
+            tr(
+                "{name} is different in every row. As categories, its values only name the rows, "
+                "and say nothing about a new one. Choose another column.",
+                name=name,
+            )
         )
 
     def _coded(self, name: Any, column: pd.Series) -> np.ndarray:
@@ -184,8 +212,13 @@ class Selection:
         columns = len(self.numeric) + sum(len(self.levels[name]) for name in self.encoded)
         if (weights := columns * self.outputs) > MOST_WEIGHTS:
             raise ValueError(
-                f"Predicting {self.target} from these inputs takes {weights:,} weights, and the "
-                f"limit here is {MOST_WEIGHTS}. Use fewer inputs, or group their categories."
+                tr(
+                    "Predicting {name} from these inputs takes {count:,} weights, and the "
+                    "limit here is {most}. Use fewer inputs, or group their categories.",
+                    name=self.target,
+                    count=weights,
+                    most=MOST_WEIGHTS,
+                )
             )
 
     def _find_time(self, rows: pd.Index, excluded: list[Any]) -> pd.Series | None:
@@ -194,3 +227,12 @@ class Selection:
             if name not in excluded and is_time(column) and column.nunique() >= FEWEST_TIMES:
                 return self._values(name, kind_of(column)).iloc[rows]
         return None
+
+
+def _left_out(rows: str, count: int, why: str) -> str:
+    if count > MOST_LISTED:
+        message = phrase("Left out rows {rows} and {more:,} more: {why}.")
+        return tr(message, rows=rows, more=count - MOST_LISTED, why=why)
+    return tr_count(
+        "Left out row {rows}: {why}.", "Left out rows {rows}: {why}.", count, rows=rows, why=why
+    )

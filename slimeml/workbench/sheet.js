@@ -18,24 +18,24 @@ function menu(parent, label, choices, chosen, onchange) {
   return select;
 }
 
-function renderSheet(model, el) {
+function renderSheet(model, el, say) {
   const bar = add(el, "div", "sources");
   const picker = add(bar, "input", "", { type: "file", accept: ".csv,.tsv,.txt,.dat,.data,.xlsx", hidden: true });
-  add(bar, "button", "upload", { textContent: "Upload a file" }).onclick = () => picker.click();
+  add(bar, "button", "upload", { textContent: say("upload") }).onclick = () => picker.click();
   const paste = add(bar, "textarea", "paste", {
     rows: 1,
-    placeholder: "or paste cells here, or type rows with commas",
-    ariaLabel: "Paste cells from a spreadsheet",
+    placeholder: say("pasteHint"),
+    ariaLabel: say("paste"),
   });
-  const examples = [["or try an example…", null], ...model.get("examples").map((name) => [name, name])];
-  const example = menu(bar, "Example", examples, null, (name) => {
+  const examples = [[say("exampleHint"), null], ...model.get("examples")];
+  const example = menu(bar, say("example"), examples, null, (name) => {
     if (name) request("example", { name });
     example.selectedIndex = 0;
   });
   const [title, saved] = [add(el, "div", "title"), add(el, "div", "saved")];
   const details = add(el, "details", "reading");
   const [summary, overrides] = [add(details, "summary"), add(details, "div", "overrides")];
-  const encodings = add(el, "div", "encodings", { role: "group", ariaLabel: "Encodings" });
+  const encodings = add(el, "div", "encodings", { role: "group", ariaLabel: say("encodings") });
   const preview = add(add(el, "div", "preview"), "table");
   const problem = add(el, "div", "alert", { role: "alert" });
   const leftOut = add(el, "div", "left-out", { role: "status" });
@@ -51,19 +51,19 @@ function renderSheet(model, el) {
     const mine = ++latest;
     const [megabytes, limit] = [blob.size / 2 ** 20, model.get("limit") / 2 ** 20];
     if (megabytes > limit) {
-      problem.textContent = `${name ?? "The pasted text"} is ${megabytes.toFixed(1)} MB, over the limit of ${limit} MB. Keep only the rows and columns that you need.`;
+      problem.textContent = say(name ? "fileTooLarge" : "textTooLarge", { name, size: megabytes.toFixed(1), limit });
       return;
     }
     try {
       for (let start = 0; start === 0 || start < blob.size; start += PIECE) {
         const piece = await blob.slice(start, start + PIECE).arrayBuffer();
         if (mine !== latest) return;
-        title.textContent = `Reading ${name ?? "the pasted cells"}…`;
+        title.textContent = say(name ? "readingFile" : "readingText", { name });
         request("piece", { name, start, size: blob.size }, [piece]);
       }
     } catch (error) {
       show();
-      problem.textContent = `The browser could not read ${name}: ${error.message}`;
+      problem.textContent = say("unreadable", { name, why: error.message });
     }
   }
 
@@ -94,13 +94,13 @@ function renderSheet(model, el) {
 
   function showReading(reading) {
     details.open ||= reading.failed;
-    summary.textContent = reading.failed ? "How to read it" : `Read with ${reading.notes}`;
+    summary.textContent = say(reading.failed ? "howToRead" : "readWith", reading);
     for (const { name, label, choices, chosen } of reading.overrides) {
       const parent = add(overrides, "label", "", { textContent: label });
       menu(parent, label, choices, chosen, (value) => request("option", { name, value }));
     }
     if (reading.encodings.length < 2) return;
-    add(encodings, "span", "", { textContent: "The encoding is a guess. Choose the text that looks right:" });
+    add(encodings, "span", "", { textContent: say("encodingGuess") });
     for (const { name, label, header, chosen } of reading.encodings) {
       const about = { textContent: header, title: label, ariaLabel: `${header} (${label})`, ariaPressed: chosen };
       add(encodings, "button", "", about).onclick = () => request("option", { name: "encoding", value: name });
@@ -109,18 +109,18 @@ function renderSheet(model, el) {
 
   function showColumns({ columns, rows }) {
     const [names, roles] = [add(add(preview, "thead"), "tr"), add(preview.tHead, "tr")];
-    add(names, "th", "", { textContent: "row" });
+    add(names, "th", "", { textContent: say("row") });
     add(roles, "td");
     columns.forEach(({ name, kind, role, category }, column) => {
       add(names, "th", role, { textContent: name, scope: "col" });
       const cell = add(roles, "td", role);
       const choose = (change) => request("column", { column, role, category, ...change });
-      menu(cell, `Use of ${name}`, ROLES.map((r) => [r, r]), role, (role) => choose({ role }));
+      menu(cell, say("useOf", { name }), ROLES.map((r) => [say(r), r]), role, (role) => choose({ role }));
       const label = add(cell, "label");
-      const box = add(label, "input", "", { type: "checkbox", ariaLabel: `${name} holds categories` });
+      const box = add(label, "input", "", { type: "checkbox", ariaLabel: say("holdsCategories", { name }) });
       Object.assign(box, { checked: category || kind === "text", disabled: kind === "text" });
       box.onchange = () => choose({ category: box.checked });
-      label.append("categories");
+      label.append(say("categories"));
     });
     const body = add(preview, "tbody");
     for (const [label, ...cells] of rows) {
@@ -144,7 +144,7 @@ function renderSheet(model, el) {
     preview.replaceChildren();
     if (state.columns.length) showColumns(state);
     preview.parentNode.scrollLeft = scrolled;
-    problem.textContent = state.problem + (state.reading?.failed ? "\nThe menus above set how the file is read." : "");
+    problem.textContent = state.problem + (state.reading?.failed ? `\n${say("useTheMenus")}` : "");
     leftOut.textContent = state.left_out.join("\n");
     const controls = [...el.querySelectorAll("select, input, button")];
     controls.find((control) => focused && control.ariaLabel === focused)?.focus({ preventScroll: true });
@@ -153,17 +153,17 @@ function renderSheet(model, el) {
   show();
 }
 
-function renderWeights(model, el) {
+function renderWeights(model, el, say) {
   el.classList.add("slimeml-weights");
   const box = add(el, "div", "weights-box", { tabIndex: 0 });
-  const table = add(box, "table", "", { ariaLabel: "The weights, with their intervals" });
+  const table = add(box, "table", "", { ariaLabel: say("weights") });
   const note = add(el, "div", "weights-note");
   function show() {
     const { headings = [], rows = [], note: text = "" } = model.get("weights");
     [note.textContent, box.hidden] = [text, !rows.length];
     table.replaceChildren();
     const head = add(add(table, "thead"), "tr");
-    for (const textContent of ["input", ...headings]) add(head, "th", "", { textContent });
+    for (const textContent of [say("input"), ...headings]) add(head, "th", "", { textContent });
     const body = add(table, "tbody");
     for (const [name, ...cells] of rows) {
       const row = add(body, "tr");
@@ -175,16 +175,16 @@ function renderWeights(model, el) {
   show();
 }
 
-function renderCode(model, el) {
-  const heading = add(el, "div", "code-heading", { textContent: "The same fit in Python" });
-  const copy = add(heading, "button", "", { textContent: "Copy" });
+function renderCode(model, el, say) {
+  const heading = add(el, "div", "code-heading", { textContent: say("code") });
+  const copy = add(heading, "button", "", { textContent: say("copy") });
   const code = add(el, "pre", "code");
   copy.onclick = async () => {
     getSelection().selectAllChildren(code); // where there is no clipboard, Ctrl+C then works
     await navigator.clipboard.writeText(code.textContent);
-    copy.textContent = "Copied";
+    copy.textContent = say("copied");
   };
-  const show = () => ([code.textContent, copy.textContent] = [model.get("code"), "Copy"]);
+  const show = () => ([code.textContent, copy.textContent] = [model.get("code"), say("copy")]);
   model.on("change:code", show);
   show();
 }
@@ -192,7 +192,8 @@ function renderCode(model, el) {
 export default {
   render({ model, el }) {
     el.classList.add("slimeml-sheet");
+    const say = (key, fields) => model.get("words")[key].replace(/\{(\w+)\}/g, (_, field) => fields[field]);
     const panels = { state: renderSheet, weights: renderWeights, code: renderCode };
-    panels[Object.keys(panels).find((name) => model.get(name) !== undefined)](model, el);
+    panels[Object.keys(panels).find((name) => model.get(name) !== undefined)](model, el, say);
   },
 };

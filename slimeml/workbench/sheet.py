@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 
 from slimeml.jupyter.widget_internals import BrowserWidget
+from slimeml.languages import phrase, tr
 from slimeml.tables.cells import MAX_BYTES, SEPARATORS, check_size
 from slimeml.tables.dates import ORDERS
 from slimeml.workbench.columns import shown
@@ -24,23 +25,57 @@ _ENCODINGS = {
     "big5hkscs": "繁體中文 (Big5)",
     "cp932": "日本語 (Shift JIS)",
     "cp949": "한국어",
-    "cp1252": "Western European",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
+    "cp1252": phrase("Western European"),
+    "cp1250": phrase("Central European"),
+    "cp1251": phrase("Cyrillic"),
+}
+_WORDS = {  # all that sheet.js says by itself; it fills in the {fields}
+    "upload": phrase("Upload a file"),
+    "pasteHint": phrase("or paste cells here, or type rows with commas"),
+    "paste": phrase("Paste cells from a spreadsheet"),
+    "exampleHint": phrase("or try an example…"),
+    "example": phrase("Example"),
+    "fileTooLarge": phrase(
+        "{name} is {size} MB, over the limit of {limit} MB. "
+        "Keep only the rows and columns that you need."
+    ),
+    "textTooLarge": phrase(
+        "The pasted text is {size} MB, over the limit of {limit} MB. "
+        "Keep only the rows and columns that you need."
+    ),
+    "readingFile": phrase("Reading {name}…"),
+    "readingText": phrase("Reading the pasted cells…"),
+    "unreadable": phrase("The browser could not read {name}: {why}"),
+    "howToRead": phrase("How to read it"),
+    "readWith": phrase("Read with {notes}"),
+    "useTheMenus": phrase("The menus above set how the file is read."),
+    "encodings": phrase("Encodings"),
+    "encodingGuess": phrase("The encoding is a guess. Choose the text that looks right:"),
+    "row": phrase("row"),
+    "useOf": phrase("Use of {name}"),
+    "unused": phrase("unused"),
+    "input": phrase("input"),
+    "target": phrase("target"),
+    "categories": phrase("categories"),
+    "holdsCategories": phrase("{name} holds categories"),
+    "weights": phrase("The weights, with their intervals"),
+    "code": phrase("The same fit in Python"),
+    "copy": phrase("Copy"),
+    "copied": phrase("Copied"),
 }
 
 
 def _reading(file: File) -> dict[str, Any]:
     """How a file was read, and the other ways to read it."""
-    encoding = file.options.get("encoding", file.reading.encoding)
+    encoding = file.options.get("encoding", next(iter(file.encodings), None))  # the guess is first
     return {
-        "notes": "; ".join(file.reading.notes),
+        "notes": file.table.attrs.get("reading", ""),
         "failed": bool(file.problem),
         "overrides": _overrides(file),
         "encodings": [
             {
                 "name": name,
-                "label": _ENCODINGS.get(name, name),
+                "label": tr(_ENCODINGS.get(name, name)),
                 "header": header,
                 "chosen": name == encoding,
             }
@@ -51,29 +86,45 @@ def _reading(file: File) -> dict[str, Any]:
 
 def _overrides(source: File) -> list[Any]:
     """A menu for each of `read_table`'s options that applies to this file."""
-    sheets = source.sheets
-    menus: dict[str, dict[Any, str]] = {"sheet": {name: name for name in sheets}} if sheets else {}
-    if not sheets and isinstance(source.content, bytes):
-        menus["encoding"] = _ENCODINGS
-    if not sheets:
-        menus["separator"] = SEPARATORS
-    menus["header_row"] = {0: "no header"} | {row: str(row) for row in range(1, 101)}
-    menus["decimal"] = {".": "point: 1,234.5", ",": "comma: 1.234,5"}
-    menus["dates"] = ORDERS
+    menus: dict[str, tuple[str, dict[Any, str]]] = {}
+    if source.sheets:
+        menus["sheet"] = tr("sheet"), {name: name for name in source.sheets}
+    else:
+        if isinstance(source.content, bytes):
+            menus["encoding"] = tr("encoding"), _translated(_ENCODINGS)
+        menus["separator"] = tr("separator"), _translated(SEPARATORS)
+    menus["header_row"] = (
+        tr("header row"),
+        {0: tr("no header")} | {n: str(n) for n in range(1, 101)},
+    )
+    menus["decimal"] = tr("decimal"), {".": tr("point: 1,234.5"), ",": tr("comma: 1.234,5")}
+    menus["dates"] = tr("dates"), _translated(ORDERS)
     return [
         {
             "name": name,
-            "label": name.replace("_", " "),
-            "choices": [("automatic", None), *((text, value) for value, text in choices.items())],
+            "label": label,
+            "choices": [
+                (tr("automatic"), None),
+                *((text, value) for value, text in choices.items()),
+            ],
             "chosen": source.options.get(name),
         }
-        for name, choices in menus.items()
+        for name, (label, choices) in menus.items()
     ]
+
+
+def _translated(labels: dict[str, str]) -> dict[str, str]:
+    return {value: tr(label) for value, label in labels.items()}
 
 
 class _Panel(BrowserWidget):
     _esm = (_HERE / "sheet.js").read_text(encoding="utf-8")
     _css = (_HERE / "sheet.css").read_text(encoding="utf-8")
+
+    words = traitlets.Dict().tag(sync=True)
+
+    def __init__(self) -> None:
+        super().__init__(words=_translated(_WORDS))
 
 
 class Code(_Panel):
@@ -92,11 +143,12 @@ class Sheet(_Panel):
     """Upload, paste, the preview and each column's role. It calls the workbench's methods."""
 
     state = traitlets.Dict().tag(sync=True)
-    examples = traitlets.List(traitlets.Unicode(), list(EXAMPLES)).tag(sync=True)
+    examples = traitlets.List(traitlets.Tuple()).tag(sync=True)
     limit = traitlets.Int(MAX_BYTES).tag(sync=True)
 
     def __init__(self, bench: "Workbench") -> None:
         super().__init__()
+        self.examples = [(tr(name), name) for name in EXAMPLES]
         self._bench, self._received = bench, bytearray()
         self.on_msg(lambda _, message, buffers: self.attempt(self._act, buffers, **message))
 
@@ -104,10 +156,13 @@ class Sheet(_Panel):
         """Send the page the workbench's table and columns as they are now."""
         source, choice = self._bench.source, self._bench.choice
         N, D = source.table.shape
+        title = tr(
+            "{name}: {rows:,} rows, {columns:,} columns", name=source.title, rows=N, columns=D
+        )
         head = source.table.head(PREVIEW_ROWS).astype(object).itertuples(name=None)
         self.state = {
             "serial": self.state.get("serial", 0) + 1,  # the page waits for a change
-            "title": source.title + ("" if source.problem else f": {N:,} rows, {D:,} columns"),
+            "title": source.title if source.problem else title,
             "reading": _reading(source) if isinstance(source, File) else None,
             "columns": [
                 {
@@ -149,7 +204,7 @@ class Sheet(_Panel):
         if start == 0:
             self._received = bytearray()
         if start != len(self._received):
-            raise ValueError("A piece of the file was lost on the way. Upload it again.")
+            raise ValueError(tr("A piece of the file was lost on the way. Upload it again."))
         self._received += piece
         if len(self._received) >= size:
             content, self._received = bytes(self._received), bytearray()

@@ -1,6 +1,7 @@
 """How far to trust a straight line: its weights with their intervals, or why it has none."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,12 +10,12 @@ import numpy as np
 import pandas as pd
 
 from slimeml import LinearRegression
+from slimeml.languages import phrase, tr
 from slimeml.workbench.fitting import LINE, Settings, Study
 
 PLAIN = Settings()  # a straight line with no penalty
 CHANCE = 0.05  # the intervals are 95% intervals
 HARMLESS = 0.1  # a correlation between neighbours that moves a standard error by about a tenth
-HEADINGS = ["weight", "standard error", "95% interval", "p-value"]
 
 
 @dataclass(frozen=True)
@@ -23,12 +24,15 @@ class Weights:
 
     note: str
     table: pd.DataFrame | None = None
+    names: Sequence[str] = ()  # of the table's rows, in the reader's language
 
     @cached_property
     def shown(self) -> dict[str, Any]:
         """What the page shows, as text."""
-        rows = [] if self.table is None else [_cells(*row) for row in self.table.itertuples()]
-        return {"note": self.note, "headings": HEADINGS, "rows": rows}
+        numbers = [] if self.table is None else self.table.to_numpy().tolist()
+        rows = [_cells(name, *row) for name, row in zip(self.names, numbers, strict=True)]
+        headings = [tr("weight"), tr("standard error"), tr("95% interval"), tr("p-value")]
+        return {"note": self.note, "headings": headings, "rows": rows}
 
 
 class Inference:
@@ -40,13 +44,18 @@ class Inference:
     def weights(self, settings: Settings) -> Weights:
         if settings.basis != LINE:
             return Weights(
-                "The weights of a curve belong to its basis functions, and not to your columns. "
-                "To see weights with intervals, choose the straight line, with ridge 0."
+                tr(
+                    "The weights of a curve belong to its basis functions, and not to your "
+                    "columns. To see weights with intervals, choose the straight line, "
+                    "with ridge 0."
+                )
             )
         if settings.ridge:
             return Weights(
-                "Ridge pulls the weights towards 0, so the usual intervals do not hold. "
-                "To see weights with intervals, move ridge to 0."
+                tr(
+                    "Ridge pulls the weights towards 0, so the usual intervals do not hold. "
+                    "To see weights with intervals, move ridge to 0."
+                )
             )
         return self._of_the_line
 
@@ -70,8 +79,10 @@ class Inference:
         data, model = self.study.data, self.study.fit(PLAIN)[0]
         if data.classes and model.separated_:
             return Weights(
-                "The inputs separate the classes, or some of their rows. So the weights have no "
-                "best size, and no intervals. Use fewer inputs, or add some ridge."
+                tr(
+                    "The inputs separate the classes, or some of their rows. So the weights have "
+                    "no best size, and no intervals. Use fewer inputs, or add some ridge."
+                )
             )
         try:
             table = model.summary()
@@ -79,29 +90,38 @@ class Inference:
             return Weights(self._lack_of_rank(model) or str(error))
         if data.time is not None and _errors_run_together(data.time, self._residuals(model)):
             return Weights(
-                f"Rows that are close in {data.time.name} have similar errors, as in most time "
-                "series. The usual intervals for the weights would be too narrow, so "
-                "none are shown."
+                tr(
+                    "Rows that are close in {time} have similar errors, as in most time "
+                    "series. The usual intervals for the weights would be too narrow, so "
+                    "none are shown.",
+                    time=data.time.name,
+                )
             )
         p = table.p_value.to_numpy().reshape(data.outputs, -1)[:, :-1].min(initial=1)
         if p < CHANCE <= p * self._rivals:
             return Weights(
-                f"The workbench picked {data.inputs[0]} as the best of {self._rivals} columns, "
-                "and luck alone can make the best one fit this well. To see weights with "
-                "intervals, choose the inputs yourself."
+                tr(
+                    "The workbench picked {name} as the best of {count} columns, "
+                    "and luck alone can make the best one fit this well. To see weights with "
+                    "intervals, choose the inputs yourself.",
+                    name=data.inputs[0],
+                    count=self._rivals,
+                )
             )
-        return Weights(self._how_to_read(), table.set_axis(self._row_names()))
+        in_english = table.set_axis(self._row_names(str.format))
+        return Weights(self._how_to_read(), in_english, self._row_names(tr))
 
     def _lack_of_rank(self, model: Any) -> str:
         data = self.study.data
         rank = LinearRegression(model.basis).fit(data.X, data.y).rank_
         if rank >= len(data.y):
-            return (
-                f"The fit needs all {len(data.y)} rows to choose its weights, so no spare row "
-                "shows how large the noise is. To get intervals, add rows or use fewer inputs."
+            return tr(
+                "The fit needs all {count} rows to choose its weights, so no spare row "
+                "shows how large the noise is. To get intervals, add rows or use fewer inputs.",
+                count=len(data.y),
             )
-        if rank < len(self._terms()):
-            return (
+        if rank < len(self._terms(tr)):
+            return tr(
                 "An input is constant, or can be worked out from the other inputs. So their "
                 "weights cannot be told apart. To get intervals, leave that input out."
             )
@@ -113,7 +133,7 @@ class Inference:
             return np.eye(len(data.classes))[data.y] - model.predict_proba(data.X)
         return data.y - model.predict(data.X)
 
-    def _terms(self) -> list[str]:
+    def _terms(self, say: Callable[..., str]) -> list[str]:
         """The rows of `summary`, in the table's own words: the fit knows categories by number."""
         data = self.study.data
         differences = [
@@ -121,37 +141,44 @@ class Inference:
             for name in data.encoded
             for level in data.levels[name][1:]
         ]
-        return [*map(data.term, data.numeric), *differences, "intercept"]
+        return [*(data.term(n, say) for n in data.numeric), *differences, say(phrase("intercept"))]
 
-    def _row_names(self) -> list[str]:
+    def _row_names(self, say: Callable[..., str]) -> list[str]:
         first, *others = self.study.data.classes or [""]
+        terms, against = self._terms(say), phrase("{one} against {other}: {term}")
         if len(others) < 2:
-            return self._terms()
-        return [f"{other} against {first}: {term}" for other in others for term in self._terms()]
+            return terms
+        return [say(against, one=one, other=first, term=term) for one in others for term in terms]
 
     def _how_to_read(self) -> str:
         data = self.study.data
         if not data.classes:
-            meaning = f"A weight is the change in {data.target} when its input grows by 1"
+            meaning = tr(
+                "A weight is the change in {target} when its input grows by 1, "
+                "and the other inputs stay the same.",
+                target=data.target,
+            )
         elif len(data.classes) == 2:
-            meaning = (
-                f"A weight is the change in the log-odds of {data.target}={data.classes[1]} "
-                "when its input grows by 1"
+            meaning = tr(
+                "A weight is the change in the log-odds of {target}={value} when its input "
+                "grows by 1, and the other inputs stay the same.",
+                target=data.target,
+                value=data.classes[1],
             )
         else:
-            meaning = (
+            meaning = tr(
                 "A weight is the change in the log-odds of one class against another "
-                "when its input grows by 1"
+                "when its input grows by 1, and the other inputs stay the same."
             )
-        sentences = [f"{meaning}, and the other inputs stay the same."]
+        sentences = [meaning]
         if data.encoded:
             firsts = ", ".join(f"{name}={data.levels[name][0]}" for name in data.encoded)
-            sentences.append(f"Each category is compared with the first: {firsts}.")
-        sentences.append("If an interval includes 0, the data do not show the weight's sign.")
+            sentences.append(tr("Each category is compared with the first: {first}.", first=firsts))
+        sentences.append(tr("If an interval includes 0, the data do not show the weight's sign."))
         sentences.append(
-            "The intervals assume that the rows are independent."
+            tr("The intervals assume that the rows are independent.")
             if data.classes
-            else "The intervals assume independent rows with equal noise: see the diagnostics."
+            else tr("The intervals assume independent rows with equal noise: see the diagnostics.")
         )
         return " ".join(sentences)
 
@@ -181,7 +208,7 @@ def _cells(name: str, weight: float, error: float, low: float, high: float, p: f
             text = f"{number:z.{digits}e}"
         return text.replace("-", "−")
 
-    interval = f"{rounded(low)} to {rounded(high)}"
+    interval = tr("{low} to {high}", low=rounded(low), high=rounded(high))
     return [
         name,
         rounded(weight),

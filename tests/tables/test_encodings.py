@@ -5,7 +5,8 @@ from itertools import combinations
 import pytest
 
 from slimeml import read_table
-from slimeml.tables.encoding import guess_encoding, other_encodings
+from slimeml.tables.encoding import guess_encoding
+from slimeml.workbench.source import other_encodings
 
 WORDS = {
     "cp1252": "Größe;Gewicht;Länge;Température;durée;año;preço;Temp (°C);"

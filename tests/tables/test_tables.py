@@ -17,6 +17,7 @@ from PIL import Image
 import slimeml
 from slimeml import datasets, read_table
 from slimeml.tables import cells, reading
+from slimeml.workbench.source import sheets
 
 INPUTS = Path(__file__).parents[1] / "inputs"
 BREAD = datasets.bread()
@@ -428,10 +429,9 @@ def test_a_zip_archive_is_called_one():
 
 def test_a_reading_keeps_the_row_numbers_and_lists_the_sheets():
     content = workbook(Notes=[["Read me"]], Data=[["Title"], [], ["x", "y"], [1, 2], [], [3, 4]])
-    read = reading.read(content, sheet="Data")
-    assert (list(read.table.index), read.encoding) == ([4, 6], None)
-    assert reading.sheets(content) == ["Notes", "Data"]
-    assert reading.sheets(content[:200]) == reading.sheets(b"x\n1") == reading.sheets("x\n1") == []
+    assert list(reading.read(content, sheet="Data").index) == [4, 6]
+    assert sheets(content) == ["Notes", "Data"]
+    assert sheets(content[:200]) == sheets(b"x\n1") == sheets("x\n1") == []
 
 
 def test_large_input_is_refused_before_it_is_read(tmp_path):

@@ -108,7 +108,7 @@ def test_every_basis_draws_at_the_ends_of_its_sliders(bench, choice, capsys):
 def test_each_control_changes_the_picture_between_its_ends(bench, target):
     bench.load(PENGUINS[::8])
     bench.choose(Choice(["body_mass_g"], target))
-    for basis in bench.controls["basis"].options:
+    for _, basis in bench.controls["basis"].options:
         for name in "count", "width", "ridge":
             bench.settings = Settings(basis, 3, 1, 0.001)
             ends = {"count": [1, bench.controls["count"].max], "width": WIDTHS, "ridge": RIDGES}
