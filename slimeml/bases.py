@@ -6,8 +6,8 @@ column of ones.
 - `features` is the formula. `transform(X)` checks X and then calls it.
 - `learn` looks at the training inputs, and finds what the formula needs. `fit(X)` calls it.
 - A name that ends in an underscore, such as `centres_`, is something that `learn` has found.
-- You can skip `placement`, which checks the settings and spreads the centres evenly, and
-  `stable_form`, which helps to keep rounding errors small.
+- You can skip three helpers. `placement` checks the settings and spreads the centres evenly,
+  `stable_form` keeps rounding errors small, and `placed_by` makes cross-validation faster.
 
 `x[:, None]` turns x into a column. NumPy combines a column of N numbers and a row of M numbers
 into an N × M matrix, with one entry for each pair.
@@ -21,7 +21,7 @@ from numpy.typing import ArrayLike
 from slimeml.languages import tr
 from slimeml.losses import sigmoid
 from slimeml.model import Basis, fitted_copy
-from slimeml.numerics import categories, placement, stable
+from slimeml.numerics import categories, leave_one_out, placement, stable
 from slimeml.numerics.inputs import Array, Table, true_or_false
 from slimeml.numerics.splines import b_splines
 
@@ -33,6 +33,7 @@ class Polynomial(Basis):
     """
 
     stable_form = stable.CentredPowers
+    placed_by = leave_one_out.no_row
 
     def __init__(self, degree: int) -> None:
         self.degree = degree
@@ -60,6 +61,7 @@ class Gaussian(Basis):
     """
 
     stable_form = stable.Bounded
+    placed_by = leave_one_out.extreme_rows
 
     def __init__(
         self,
@@ -92,6 +94,7 @@ class Sigmoid(Basis):
     """
 
     stable_form = stable.Bounded
+    placed_by = leave_one_out.extreme_rows
 
     def __init__(
         self,
@@ -124,6 +127,7 @@ class Fourier(Basis):
     """
 
     stable_form = stable.Waves
+    placed_by = leave_one_out.extreme_rows
 
     def __init__(self, count: int, period: ArrayLike | None = None) -> None:
         self.count = count
@@ -155,6 +159,7 @@ class Spline(Basis):
     """
 
     stable_form = stable.Bounded
+    placed_by = leave_one_out.lone_values
 
     def __init__(self, count: int, degree: int = 3) -> None:
         self.count = count
@@ -191,6 +196,7 @@ class OneHot(Basis):
 
     reads_text = True
     stable_form = stable.WithIndicators
+    placed_by = leave_one_out.lone_categories
 
     def __init__(
         self,
@@ -250,6 +256,7 @@ class Standardise(Basis):
     """
 
     stable_form = stable.Standardised
+    placed_by = leave_one_out.rows_that_scale
 
     def __init__(self, then: Basis | None = None) -> None:
         self.then = then

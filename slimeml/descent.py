@@ -9,6 +9,7 @@ import numpy as np
 
 from slimeml.languages import tr
 from slimeml.numerics.inputs import Array, non_negative, positive, whole_number
+from slimeml.numerics.progress import progress
 from slimeml.numerics.recording import Descent, Recorder, as_rows
 
 
@@ -53,8 +54,9 @@ def gradient_descent(
     steps_per_pass = math.ceil(N / size) if rows else 1
     batches = _batches(rows, size, seed) if size < N else repeat(rows)
 
-    with np.errstate(over="ignore", invalid="ignore"):  # divergence is an outcome, not an error
-        recorder = Recorder(loss, gradient, w, rows, held, steps_per_pass)
+    # Divergence is an outcome and not an error, so NumPy does not warn of it.
+    with np.errstate(over="ignore", invalid="ignore"), progress() as report:
+        recorder = Recorder(loss, gradient, w, rows, held, steps_per_pass, report)
         step, before_pass, stopped = 0, w, "step budget"
         try:
             while step < steps and stopped == "step budget":

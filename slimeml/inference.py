@@ -11,6 +11,7 @@ import numpy as np
 
 from slimeml.languages import tr
 from slimeml.numerics.inputs import Array, Table, whole_number
+from slimeml.numerics.progress import progress
 from slimeml.numerics.resampling import Refits
 from slimeml.numerics.textbook import critical_value, nested_fits, textbook_fit, two_sided_p
 
@@ -107,9 +108,11 @@ def bootstrap(
     rng, count = np.random.default_rng(seed), whole_number("count", count, least=2)
     refits = Refits(model, X, y, statistic)
     N = refits.N
-    while len(refits.results) < count:
-        times_drawn = np.bincount(rng.integers(N, size=N), minlength=N)
-        refits.add(sample_weight=times_drawn)
+    with progress() as report:
+        while len(refits.results) < count:
+            report(tr("resample {done:,} of {count:,}", done=len(refits.results) + 1, count=count))
+            times_drawn = np.bincount(rng.integers(N, size=N), minlength=N)
+            refits.add(sample_weight=times_drawn)
     return refits.table()
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from slimeml.languages import tr
 from slimeml.losses import r_squared
-from slimeml.numerics import stable
+from slimeml.numerics import leave_one_out, stable
 from slimeml.numerics.design import Solution, all_weights
 from slimeml.numerics.display import weights_html
 from slimeml.numerics.estimator import Estimator
@@ -29,6 +29,7 @@ class Basis(Estimator):
     kind = "transformer"
     reads_text = False  # if True, `learn` and `features` get a Table in place of an array
     stable_form: ClassVar[Callable[..., stable.Form]] = stable.Form
+    placed_by = leave_one_out.every_row
 
     columns_: list[Any] | None  # the names of the columns of X
     n_features_in_: int  # D
@@ -74,11 +75,11 @@ class Basis(Estimator):
         return np.array(self.column_names(inputs), dtype=object)
 
     def __init_subclass__(cls) -> None:
-        """A subclass with a new formula cannot use its parent's column names or stable form."""
+        """A subclass with a new formula cannot use its parent's column names or shortcuts."""
         parent = next(base for base in cls.__mro__[1:] if issubclass(base, Basis))
         formula = ["learn", "features", "transform"]
         if any(getattr(cls, name) is not getattr(parent, name) for name in formula):
-            for name in {"column_names", "stable_form"} - set(vars(cls)):
+            for name in {"column_names", "stable_form", "placed_by"} - set(vars(cls)):
                 setattr(cls, name, getattr(Basis, name))
 
 
@@ -86,6 +87,7 @@ class Identity(Basis):
     """φ(x) = x: the basis of a model that was given none."""
 
     stable_form = stable.Inputs
+    placed_by = leave_one_out.no_row
 
     def features(self, X: Array) -> Array:
         return X.copy()

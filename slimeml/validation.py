@@ -1,13 +1,15 @@
 """Hold rows out of the fit, to measure the error on data that it has not seen (lesson 07)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from slimeml.languages import tr
+from slimeml.linear import LinearRegression
 from slimeml.numerics.inputs import Array, positive, true_or_false, whole_number
-from slimeml.numerics.scoring import as_examples, fit_and_score, take
+from slimeml.numerics.progress import progress
+from slimeml.numerics.scoring import Folds, Scorer, as_examples, hold_out, take
 from slimeml.numerics.targets import as_labels
 
 
@@ -32,18 +34,26 @@ def split(
     count = min(max(round(held_out * N), 1), N - 1)
     if true_or_false("stratify", stratify):
         evenly_spaced = (2 * np.arange(count) + 1) * N // (2 * count)
-        train, held = _hold_out(N, _shuffled(N, seed, y)[evenly_spaced])
+        train, held = hold_out(N, _shuffled(N, seed, y)[evenly_spaced])
     else:
-        train, held = _hold_out(N, _shuffled(N, seed)[:count])
+        train, held = hold_out(N, _shuffled(N, seed)[:count])
     return take(X, train), take(X, held), take(y, train), take(y, held)
 
 
-def folds(N: int, k: int = 5, *, seed: int = 0, stratify: Any = None) -> list[tuple[Array, Array]]:
+def folds(N: int, k: int = 5, *, seed: int = 0, stratify: Any = None) -> Folds:
     """k pairs (training rows, held-out rows), which hold out each of N rows once.
 
     If `stratify` is the N labels, each fold gets its share of each class.
     """
-    return list(_folds(N, k, seed, stratify))
+    N, k = whole_number("N", N), whole_number("k", k, least=2)
+    if k > N:
+        raise ValueError(
+            tr("{N} rows cannot make {k} folds: k can be at most the number of rows.", N=N, k=k)
+        )
+    order = _shuffled(N, seed, stratify)
+    # Rows that are sorted by class go to the folds in turn, like cards to k players.
+    parts = np.array_split(order, k) if stratify is None else [order[i::k] for i in range(k)]
+    return Folds(N, parts)
 
 
 def cross_validate(
@@ -64,24 +74,17 @@ def cross_validate(
     With `each_fold`, the result is the k folds' own scores, not their mean.
     """
     X, y = as_examples(X, y)
-    labels = y if true_or_false("stratify", stratify) else None
-    scores, sizes = [], []
-    for fold, (train, held) in enumerate(_folds(len(y), k, seed, labels), start=1):
-        scores.append(fit_and_score(model, X, y, train, held, measure, fold, k))
-        sizes.append(len(held))
+    pairs = folds(len(y), k, seed=seed, stratify=y if true_or_false("stratify", stratify) else None)
+    scorer = Scorer(model, X, y, pairs, measure)
+    if k == len(y) and type(model) is LinearRegression and not model.lasso:
+        scorer.use_hat_matrix()  # for least squares, one fit can tell what most of the N would say
+    scores = []
+    with progress() as report:
+        for fold in range(len(pairs)):
+            report(tr("fold {fold:,} of {k:,}", fold=fold + 1, k=len(pairs)))
+            scores.append(scorer.score(fold))
+    sizes = [len(held) for held in pairs.held]
     return np.array(scores) if each_fold else float(np.average(scores, weights=sizes))
-
-
-def _folds(N: int, k: int, seed: int, labels: Any) -> Iterator[tuple[Array, Array]]:
-    N, k = whole_number("N", N), whole_number("k", k, least=2)
-    if k > N:
-        raise ValueError(
-            tr("{N} rows cannot make {k} folds: k can be at most the number of rows.", N=N, k=k)
-        )
-    order = _shuffled(N, seed, labels)
-    # Rows that are sorted by class go to the folds in turn, like cards to k players.
-    parts = np.array_split(order, k) if labels is None else [order[i::k] for i in range(k)]
-    return (_hold_out(N, rows) for rows in parts)
 
 
 def _shuffled(N: int, seed: int, labels: Any = None) -> Array:
@@ -92,9 +95,3 @@ def _shuffled(N: int, seed: int, labels: Any = None) -> Array:
     if np.ndim(labels) == 0:
         raise ValueError(tr("folds needs the labels themselves, as in folds(len(y), stratify=y)."))
     return order[np.argsort(as_labels(labels, N)[order], kind="stable")]
-
-
-def _hold_out(N: int, rows: Array) -> tuple[Array, Array]:
-    is_held = np.zeros(N, dtype=bool)
-    is_held[rows] = True
-    return np.flatnonzero(~is_held), np.flatnonzero(is_held)

@@ -157,14 +157,6 @@ def test_an_interrupt_returns_the_path_so_far():
     assert (run.stopped, run.path.ravel().tolist()) == ("interrupted", [8, 4, 2, 1])
 
 
-def test_only_a_long_run_shows_progress(monkeypatch, capsys):
-    on_parabola(steps=3)
-    assert capsys.readouterr().out == ""
-    monkeypatch.setattr(recording, "SECONDS_BETWEEN_REPORTS", -1)
-    on_parabola(steps=3, learning_rate=0.25)
-    assert "step 3: loss 1" in capsys.readouterr().out
-
-
 @pytest.mark.parametrize(
     ("options", "message"),
     [

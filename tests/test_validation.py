@@ -1,18 +1,25 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from sklearn.linear_model import LogisticRegression as Logistic
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import Ridge, RidgeCV
 from sklearn.metrics import mean_absolute_error
 from sklearn.model_selection import cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from slimeml import (
+    Fourier,
+    Gaussian,
     LinearRegression,
     LogisticRegression,
     OneHot,
+    Polynomial,
+    Sigmoid,
+    Spline,
     Standardise,
     cross_validate,
     folds,
@@ -129,3 +136,76 @@ def test_each_folds_score_is_scikit_learns(ours, theirs, measure, scoring):
 def test_a_measure_that_does_not_apply_is_refused(options, message):
     with pytest.raises(ValueError, match=message):
         cross_validate(LinearRegression(), range(9), range(9), **options)
+
+
+class Centred(Polynomial):
+    def learn(self, X):
+        super().learn(X)
+        self.mean_ = X.mean(axis=0)
+
+    def features(self, X):
+        return np.abs(super().features(X - self.mean_))
+
+
+def refitted(model, X, y, measure):
+    """Leave-one-out the long way."""
+    return [
+        measure(y[held], model.fit(X.iloc[train], y[train]).predict(X.iloc[held]))
+        for train, held in folds(len(y), len(y))
+    ]
+
+
+@pytest.mark.parametrize("settings", [{}, {"ridge": 0.3}, {"intercept": False}, {"lasso": 1}])
+@pytest.mark.parametrize(
+    "basis",
+    [
+        None,
+        Polynomial(2),
+        Polynomial(6),  # more weights than rows
+        Gaussian(2),
+        Gaussian(4, 300),  # of unclear rank
+        Sigmoid(2, directions=[[1, 1], [1, -1]]),
+        Fourier(1),
+        Spline(4, 2),
+        Standardise(Polynomial(2)),
+        Standardise(Gaussian(2)),
+        Centred(1),
+        OneHot("b", handle_unknown="ignore"),
+        OneHot("b", others=Gaussian(3), drop_first=True, handle_unknown="ignore"),
+        OneHot("b", others=Standardise(), slopes=True, handle_unknown="ignore"),
+    ],
+    ids=repr,
+)
+def test_leave_one_out_is_the_same_as_refitting(basis, settings):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"a": rng.integers(12, size=20) / 2, "b": [0, 5, 5, *[1, 2] * 8, 3]})
+    y, model = rng.normal(size=20), LinearRegression(basis, **settings)
+    scores = cross_validate(model, X, y, 20, each_fold=True)
+    assert scores == pytest.approx(refitted(model, X, y, lambda y, f: (y - f)[0] ** 2), rel=1e-6)
+
+
+def test_leave_one_out_takes_a_measure_and_refuses_a_lone_category():
+    X, y = pd.DataFrame({"shop": list("aabbbc")}), np.arange(6.0) ** 2
+    model = LinearRegression(OneHot(handle_unknown="ignore"), ridge=1)
+    scores = cross_validate(model, X, y, 6, measure=mean_absolute_error, each_fold=True)
+    assert scores == pytest.approx(refitted(model, X, y, mean_absolute_error))
+    with pytest.raises(ValueError, match=r"Fold . of 6.*'c'"):
+        cross_validate(LinearRegression(OneHot(), ridge=1), X, y, 6)
+
+
+def test_leave_one_out_on_a_long_table_needs_one_fit_and_little_memory(monkeypatch):
+    rng, fit, fits = np.random.default_rng(0), LinearRegression.fit, []
+    X, y = rng.normal(size=(5000, 3)), rng.normal(size=5000)
+    monkeypatch.setattr(LinearRegression, "fit", lambda *given: fits.append(1) or fit(*given))
+    tracemalloc.start()
+    score = cross_validate(LinearRegression(ridge=2), X, y, 5000)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert score == pytest.approx(-RidgeCV([2]).fit(X, y).best_score_, rel=1e-12)
+    assert len(fits) == 1 and peak < 1000 * len(y)
+
+
+def test_folds_are_read_like_a_list():
+    pairs = folds(100_000, 100_000)
+    assert (len(pairs), len(pairs[1:3]), len(pairs[-1][0])) == (100_000, 2, 99_999)
+    assert repr(folds(4, 2)).replace("\n", "") == repr(list(folds(4, 2)))

@@ -1,6 +1,5 @@
 """The record of a gradient descent: its path, its best weights, and whether it diverged."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -15,7 +14,6 @@ MOST_RECORDS = 10_000
 MOST_RECORDED_WEIGHTS = 10_000_000  # 80 MB
 ROWS_PER_STEP = 10_000  # on average, recording reads at most about this many rows for each step
 LOSS_GROWTH, GRADIENT_GROWTH = 1e4, 100  # a run has diverged when both have grown so much
-SECONDS_BETWEEN_REPORTS = 2.0
 
 
 @dataclass(repr=False)
@@ -68,8 +66,9 @@ class Recorder:
         rows: tuple[Array, ...],
         held: tuple[Array, ...],
         steps_per_pass: int,
+        report: Callable[[str], None],
     ) -> None:
-        self.loss, self.steps_per_pass = loss, steps_per_pass
+        self.loss, self.steps_per_pass, self.report = loss, steps_per_pass, report
         self.rows, self.held = rows, held
         self.gradient_norm = lambda w: np.linalg.norm(gradient(w, *rows))
         # A record reads every row, so with small batches of a large table they are spaced out.
@@ -77,7 +76,7 @@ class Recorder:
         self.capacity = min(MOST_RECORDS, max(20, MOST_RECORDED_WEIGHTS // start.size // 2 * 2))
         self.records: list[tuple[int, Array, float, float]] = []
         self.best_loss, self.best_step, self.best_weights = np.inf, 0, start  # on validation data
-        self.diverged, self.reported, self.clock = False, False, time.monotonic()
+        self.diverged = False
 
         try:
             slope = np.asarray(gradient(start, *rows))
@@ -125,19 +124,11 @@ class Recorder:
         # A loss may bounce high and come back, as the log loss does: the slope must grow too.
         if loss > LOSS_GROWTH * abs(self.records[0][2]):
             self.diverged = bool(self.gradient_norm(w) > GRADIENT_GROWTH * self.first_gradient_norm)
-        if time.monotonic() > self.clock + SECONDS_BETWEEN_REPORTS:
-            self.reported, self.clock = True, time.monotonic()
-            print(
-                "\r" + tr("step {step:,}: loss {loss:<12.6g}", step=step, loss=loss),
-                end="",
-                flush=True,
-            )
+        self.report(tr("step {step:,}: loss {loss:.6g}", step=step, loss=loss))
 
     def close(self, step: int, w: Array, batch_size: int, stopped: str) -> Descent:
         if step > self.records[-1][0]:
             self.record(step, w)
-        if self.reported:
-            print()
         steps, path, losses, held_losses = map(np.array, zip(*self.records, strict=True))
         # Just past the critical rate a run ends before it blows up, its loss rising ever faster.
         rises = np.diff(losses[-11:]) / np.diff(steps[-11:])

@@ -1,5 +1,7 @@
-"""Fitting and scoring one fold, with one of our models or one of scikit-learn's."""
+"""Folds, and fitting and scoring each one, with one of our models or one of scikit-learn's."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -7,7 +9,10 @@ import numpy as np
 from slimeml.languages import tr
 from slimeml.numerics.estimator import unfitted_copy
 from slimeml.numerics.inputs import EPSILON, Array, Table
+from slimeml.numerics.leave_one_out import held_out_predictions
 from slimeml.numerics.targets import as_labels, as_targets, class_numbers
+
+MOST_SHOWN = 20
 
 
 def as_examples(X: Any, y: Any) -> tuple[Any, Any]:
@@ -24,40 +29,83 @@ def take(data: Any, rows: Array) -> Any:
     return data.take(rows) if hasattr(data, "iloc") else data[rows]
 
 
-def fit_and_score(
-    model: Any, X: Any, y: Any, train: Array, held: Array, measure: Any, fold: int, k: int
-) -> float:
-    """The score on the held-out rows of a copy of the model that is fitted to the training rows."""
-    if isinstance(model, type) or not (hasattr(model, "predict") or hasattr(model, "loss")):
-        raise TypeError(
-            tr(
-                "Give a model such as LinearRegression(), with brackets, not {model!r}.",
-                model=model,
+def hold_out(N: int, rows: Array) -> tuple[Array, Array]:
+    """The positions of the other rows, and of these rows, each in rising order."""
+    is_held = np.zeros(N, dtype=bool)
+    is_held[rows] = True
+    return np.flatnonzero(~is_held), np.flatnonzero(is_held)
+
+
+@dataclass(repr=False, eq=False)
+class Folds(Sequence):
+    """Pairs (training rows, held-out rows). Each is made when it is needed, to save memory."""
+
+    N: int
+    held: list[Array]
+
+    def __len__(self) -> int:
+        return len(self.held)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return Folds(self.N, self.held[index])
+        return hold_out(self.N, self.held[index])
+
+    def __repr__(self) -> str:
+        shown = [*map(repr, self[:MOST_SHOWN]), *["…"] * (len(self) > MOST_SHOWN)]
+        return "[" + ",\n ".join(shown) + "]"
+
+
+class Scorer:
+    """Scores a fold's held-out rows, by a copy of the model that is fitted to its training rows."""
+
+    def __init__(self, model: Any, X: Any, y: Any, folds: Folds, measure: Any) -> None:
+        if isinstance(model, type) or not (hasattr(model, "predict") or hasattr(model, "loss")):
+            raise TypeError(
+                tr(
+                    "Give a model such as LinearRegression(), with brackets, not {model!r}.",
+                    model=model,
+                )
             )
-        )
-    if not (measure is None or callable(measure) or measure in MEASURES):
-        raise ValueError(
-            tr(
-                "measure must be one of {known}, or a function of (y, predictions), not "
-                "{measure!r}.",
-                known=list(MEASURES),
-                measure=measure,
+        if not (measure is None or callable(measure) or measure in MEASURES):
+            raise ValueError(
+                tr(
+                    "measure must be one of {known}, or a function of (y, predictions), not "
+                    "{measure!r}.",
+                    known=list(MEASURES),
+                    measure=measure,
+                )
             )
-        )
-    if len(X.shape) == 1 and hasattr(model, "get_params"):  # scikit-learn needs a column
-        X = X.to_frame() if hasattr(X, "to_frame") else X[:, None]
-    try:
-        fitted = unfitted_copy(model).fit(take(X, train), take(y, train))
-        return float(_score(fitted, take(X, held), take(y, held), measure))
-    except ValueError as error:
-        problem = tr(
-            "Fold {fold} of {k} failed (rows are counted within the fold). {error}",
-            fold=fold,
-            k=k,
-            error=error,
-        )
-    unfitted_copy(model).fit(X, y)  # if the data are at fault, this names the row in all of X
-    raise ValueError(problem)
+        if len(X.shape) == 1 and hasattr(model, "get_params"):  # scikit-learn needs a column
+            X = X.to_frame() if hasattr(X, "to_frame") else X[:, None]
+        self.model, self.X, self.y, self.folds, self.measure = model, X, y, folds, measure
+        self.predictions = np.full(len(y), np.nan)  # for each held-out row, if known without a fit
+
+    def use_hat_matrix(self) -> None:
+        """For leave-one-out with a `LinearRegression` that has no lasso."""
+        if self.measure in (None, "mse") or callable(self.measure):
+            self.predictions = held_out_predictions(unfitted_copy(self.model).fit(self.X, self.y))
+            self.squared_errors = (as_targets(self.y, len(self.y)) - self.predictions) ** 2
+
+    def score(self, fold: int) -> float:
+        X, y, held = self.X, self.y, self.folds.held[fold]
+        if not np.isnan(self.predictions[held[0]]):
+            if callable(self.measure):
+                return float(self.measure(take(y, held), self.predictions[held]))
+            return float(self.squared_errors[held[0]])
+        train, held = self.folds[fold]
+        try:
+            fitted = unfitted_copy(self.model).fit(take(X, train), take(y, train))
+            return float(_score(fitted, take(X, held), take(y, held), self.measure))
+        except ValueError as error:
+            problem = tr(
+                "Fold {fold} of {k} failed (rows are counted within the fold). {error}",
+                fold=fold + 1,
+                k=len(self.folds),
+                error=error,
+            )
+        unfitted_copy(self.model).fit(X, y)  # if the data are at fault, this names the row in X
+        raise ValueError(problem)
 
 
 def _score(model: Any, X: Any, y: Any, measure: Any) -> Any:
