@@ -8,27 +8,63 @@ from time import process_time
 import numpy as np
 
 from slimeml.exercises.edits import Code, Edit
-from slimeml.exercises.mistakes import LIKELY, OMISSIONS, SHAPES, STEPS, UNLIKELY
+from slimeml.exercises.mistakes import LIKELY, OMISSIONS, SHAPES, STEPS, UNLIKELY, Mistake
 from slimeml.exercises.running import Function, run
 from slimeml.exercises.values import ROUNDING, agree, all_finite, is_data
+from slimeml.languages import phrase, tr
 
 SEARCH_SECONDS = 0.75  # of processor time; the search for one mend gets three times as much
 SIDE_EFFECTS = {"plt", "plots", "open", "input", "breakpoint", "os", "Path", "time", "shutil"}
 Test = Callable[[Function], bool]
 
+PLACES = [
+    phrase("Look at line {line}."),
+    phrase("Look at {code} on line {line}."),
+    # Translators: {code} is a name or a number, and {context} is the code around it.
+    phrase("Look at {code} in {context} on line {line}."),
+]
+
+# In each message, {x} is the name of an argument.
 MISREAD: list[tuple[Callable, str]] = [
-    (lambda a: a + 1, "Your results are right for `{0} + 1`, not for `{0}`. You are off by one."),
-    (lambda a: a - 1, "Your results are right for `{0} - 1`, not for `{0}`. You are off by one."),
-    (np.negative, "Your results are right for `-{0}`, so `{0}` is used with the wrong sign."),
-    (lambda a: 1 - a, "Your results are right for `1 - {0}`, so `{0}` and `1 - {0}` are swapped."),
-    (np.transpose, "Your results are right for `{0}.T`. The rows and columns of `{0}` are mixed."),
-    (lambda a: a**0, "Your results are right only if `{0}` is 1. It is left out somewhere."),
-    (lambda a: a * 0, "Your results are right only if `{0}` is 0. It is left out somewhere."),
-    (np.sqrt, "Your results are right for the square root of `{0}`. Is a square missing?"),
-    (np.square, "Your results are right for `{0}**2`, so `{0}` is squared once too often."),
-    (lambda a: 2 * a, "Your results are right for `2 * {0}`. Check the factors of 2 beside it."),
-    (lambda a: a / 2, "Your results are right for `{0} / 2`. Check the factors of 2 beside it."),
-    (np.abs, "Your results are right for `abs({0})`, so the sign of `{0}` is lost."),
+    (
+        lambda a: a + 1,
+        phrase("Your results are right for `{x} + 1`, not for `{x}`. You are off by one."),
+    ),
+    (
+        lambda a: a - 1,
+        phrase("Your results are right for `{x} - 1`, not for `{x}`. You are off by one."),
+    ),
+    (
+        np.negative,
+        phrase("Your results are right for `-{x}`, so `{x}` is used with the wrong sign."),
+    ),
+    (
+        lambda a: 1 - a,
+        phrase("Your results are right for `1 - {x}`, so `{x}` and `1 - {x}` are swapped."),
+    ),
+    (
+        np.transpose,
+        phrase("Your results are right for `{x}.T`. The rows and columns of `{x}` are mixed."),
+    ),
+    (
+        lambda a: a**0,
+        phrase("Your results are right only if `{x}` is 1. It is left out somewhere."),
+    ),
+    (
+        lambda a: a * 0,
+        phrase("Your results are right only if `{x}` is 0. It is left out somewhere."),
+    ),
+    (np.sqrt, phrase("Your results are right for the square root of `{x}`. Is a square missing?")),
+    (np.square, phrase("Your results are right for `{x}**2`, so `{x}` is squared once too often.")),
+    (
+        lambda a: 2 * a,
+        phrase("Your results are right for `2 * {x}`. Check the factors of 2 beside it."),
+    ),
+    (
+        lambda a: a / 2,
+        phrase("Your results are right for `{x} / 2`. Check the factors of 2 beside it."),
+    ),
+    (np.abs, phrase("Your results are right for `abs({x})`, so the sign of `{x}` is lost.")),
 ]
 
 
@@ -59,8 +95,8 @@ def pointing(code: Code, edit: Edit) -> str:
     """The edit's message, after a sentence that says where it applies."""
     texts = [code.text[node] for node in (edit.place, edit.within) if node]
     quotes = [f"`{text}`" for text in texts if len(text) <= 70 and not set(text) & set("\n`")]
-    where = f"{' in '.join(quotes)} on " if quotes else ""
-    return f"Look at {where}line {edit.place.lineno}. {edit.message}"
+    fields = dict(zip(("code", "context"), quotes, strict=False))
+    return f"{tr(PLACES[len(quotes)], line=edit.place.lineno, **fields)} {edit.message}"
 
 
 def one_mend(code: Code, is_right: Test, tools: dict[str, Function], may_add: bool) -> str:
@@ -99,7 +135,8 @@ def mend_and_relation(code: Code, relation_of: Callable[[Function], str]) -> str
     candidates = ((edit,) for edit in code.rewrites(mistakes, code.guessable))
     for edit in _search(code, candidates, lambda function: bool(relation_of(function))):
         rest = relation_of(code.function(edit))
-        return f"{pointing(code, edit)} When that is mended, a second mistake remains. {rest}"
+        also = tr("When that is mended, a second mistake remains.")
+        return f"{pointing(code, edit)} {also} {rest}"
     return ""
 
 
@@ -107,28 +144,27 @@ def spoiled_solution(solution: Code, theirs: Code | None, is_theirs: Test) -> st
     """Name the mistake that, when it is made in the solution, gives the learner's results."""
     mistakes = LIKELY + SHAPES + UNLIKELY + OMISSIONS
     # A wrong form that the learner has not written could fit only by luck.
-    backwards = [
-        (right, wrong, message)
-        for wrong, right, message in mistakes
-        if not theirs or theirs.holds(wrong)
+    backwards: list[Mistake] = [
+        (m[1], m[0], *m[2:]) for m in mistakes if not theirs or theirs.holds(m[0])
     ]
     # Plain omissions come first, and forms that match anywhere come last.
     omissions = {form for form, _, _ in STEPS}
     backwards.sort(key=lambda m: (m[1] != "A" or m[0] not in omissions, m[0] == "A"))
     # The learner does not know the solution's own variables.
-    own = [f"`{name}`" for name in solution.variables if name not in solution.parameters]
+    own = set(solution.variables) - set(solution.parameters)
     candidates = (
         (edit,)
         for edit in solution.rewrites(backwards, solution.parameters)
-        if not any(name in edit.message for name in own)
+        if own.isdisjoint(edit.quoted)
     )
     for edit in _search(solution, candidates, is_theirs):
         names = {
             node.id for node in ast.walk(edit.within or edit.place) if isinstance(node, ast.Name)
         }
         used = ", ".join(f"`{name}`" for name in solution.parameters if name in names)
-        where = f" Look at the step that uses {used}." if used else ""
-        return f"One possible mistake gives exactly your results. {edit.message}{where}"
+        found = tr("One possible mistake gives exactly your results.")
+        where = tr("Look at the step that uses {arguments}.", arguments=used) if used else ""
+        return f"{found} {edit.message} {where}".strip()
     return ""
 
 
@@ -142,11 +178,12 @@ def misread_argument(solution: Function, parameters: list[str], is_theirs: Test)
 
     for i, j in combinations(range(len(parameters)), 2):
         if explains({i: lambda a, j=j: a[j], j: lambda a, i=i: a[i]}):
-            return f"Your results are right if `{parameters[i]}` and `{parameters[j]}` are swapped."
+            a, b = parameters[i], parameters[j]
+            return tr("Your results are right if `{a}` and `{b}` are swapped.", a=a, b=b)
     for change, message in MISREAD:
         for i, name in enumerate(parameters):
             if explains({i: lambda a, i=i, change=change: change(a[i])}):
-                return message.format(name)
+                return tr(message, x=name)
     return ""
 
 
@@ -168,7 +205,11 @@ def right_for_plain_value(
             and is_right_with((*case[:i], type(case[i])(plain), *case[i + 1 :]))
             for case in cases
         ):
-            return f"Your function is right when `{name}` is {plain}. What changes when it is not?"
+            return tr(
+                "Your function is right when `{name}` is {number}. What changes when it is not?",
+                name=name,
+                number=plain,
+            )
     return ""
 
 
@@ -176,7 +217,7 @@ def ignored_argument(code: Code, solution: Code) -> str:
     """Name an argument that the solution reads and the learner's function does not."""
     for name, ours in zip(code.parameters, solution.parameters, strict=False):
         if ours in solution.read and name not in code.read:
-            return f"Your function never uses `{name}`."
+            return tr("Your function never uses `{name}`.", name=name)
     return ""
 
 
@@ -185,5 +226,7 @@ def borrowed_data(code: Code) -> str:
     for name in sorted(code.read - set(code.variables)):
         value = code.namespace.get(name)
         if is_data(value) or isinstance(value, int | float):
-            return f"`{name}` comes from the notebook, so it is the same for every input."
+            return tr(
+                "`{name}` comes from the notebook, so it is the same for every input.", name=name
+            )
     return ""

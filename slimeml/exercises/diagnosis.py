@@ -8,9 +8,9 @@ from slimeml.exercises import causes
 from slimeml.exercises.edits import Code
 from slimeml.exercises.errors import explain_error
 from slimeml.exercises.relations import (
-    BROADCASTING,
-    ONLY_ZEROS,
+    Symptom,
     difference,
+    only_zeros,
     relation,
     shape_fault,
     swapped,
@@ -28,22 +28,25 @@ from slimeml.exercises.values import (
     is_data,
     numbers,
 )
+from slimeml.languages import phrase, tr
 
 EDIT_ROOM = 100_000_000  # bytes; an edit can turn a small count into a huge one
-WHY_NOT_FINITE = (
+WHY_NOT_FINITE = phrase(
     "Look for a division by zero, the logarithm or square root of a negative number, the mean of "
     "no values, or an `exp` that overflows."
 )
-CONSTANT = "Your result is the same for every input. Work it out from the arguments."
-NOT_FINITE = f"Your result holds NaN or infinity. {WHY_NOT_FINITE}"
-NO_RETURN = "Your function returns nothing. Does it reach a `return`? `print` only shows a value."
-NO_RETURN_HERE = (
+CONSTANT = phrase("Your result is the same for every input. Work it out from the arguments.")
+NOT_FINITE = phrase("Your result holds NaN or infinity.")
+NO_RETURN = phrase(
+    "Your function returns nothing. Does it reach a `return`? `print` only shows a value."
+)
+NO_RETURN_HERE = phrase(
     "Your function returns nothing for this input. Does every case reach a `return`? If a loop "
     "searches for the answer, it may need to try more values."
 )
-WRONG_FORM = "Your answer is not in the form that was asked for."
-UNKNOWN = "Your answer differs from the expected one."
-BY_HAND = "Work this input out on paper, and `print` each step of your code to compare."
+WRONG_FORM = phrase("Your answer is not in the form that was asked for.")
+UNKNOWN = phrase("Your answer differs from the expected one.")
+BY_HAND = phrase("Work this input out on paper, and `print` each step of your code to compare.")
 
 
 @dataclass
@@ -74,13 +77,12 @@ class Diagnosis:
         if first.error:
             meaning = explain_error(first.error, first.in_library)
             cause = self._cause(symptom_is_enough=False)
-            sentences = ["Your function stopped with an error.", meaning * (meaning not in cause)]
-            return " ".join(filter(None, [*sentences, cause]))
-        symptom, is_enough = self._symptom()
-        if cause := self._cause(is_enough):
-            fact = symptom.removesuffix(WHY_NOT_FINITE).removesuffix(BROADCASTING)  # only guesses
-            return f"{fact.strip()} {cause}".strip()
-        return symptom or f"{difference(*self._results()) or UNKNOWN} {BY_HAND}"
+            stopped = tr("Your function stopped with an error.")
+            return _joined(stopped, meaning * (meaning not in cause), cause)  # nothing twice
+        fact, is_enough, guess = self._symptom()
+        if (cause := self._cause(is_enough)) or fact:
+            return _joined(fact, cause or guess)
+        return _joined(difference(*self._results()) or tr(UNKNOWN), tr(BY_HAND))
 
     def _results(self) -> tuple[list, list]:
         """What the learner's function returned on each trial, and what was expected."""
@@ -91,65 +93,67 @@ class Diagnosis:
         trial = self.trials[0]
         outcome = trial.outcome
         if outcome.error:
-            wanted = f"Your function must take these arguments: `({', '.join(self.parameters)})`."
+            names = ", ".join(self.parameters)
+            wanted = tr("Your function must take these arguments: `({names})`.", names=names)
             return "" if outcome.line else wanted
         if outcome.changed:
-            name = self.parameters[outcome.changed[0]]
-            return (
-                f"Your function changes `{name}` in place, which spoils the caller's data. "
-                f"`{name} -= …` and `{name}[i] = …` both do that: make a new array or a copy."
+            return tr(
+                "Your function changes `{name}` in place, which spoils the caller's data. "
+                "`{name} -= …` and `{name}[i] = …` both do that: make a new array or a copy.",
+                name=self.parameters[outcome.changed[0]],
             )
         if not self.is_open and not run(self.function, trial.case).matches(outcome, ROUNDING):
-            return (
+            return tr(
                 "Your function gives different answers for the same input. Does it use random "
                 "numbers, or change a variable that was made outside it?"
             )
         return ""
 
-    def _symptom(self) -> tuple[str, bool]:
-        """What the results show, and whether that names the mistake by itself."""
+    def _symptom(self) -> Symptom:
         got, expected = self._results()
         if got[0] is None:
-            return NO_RETURN if all(value is None for value in got) else NO_RETURN_HERE, True
+            return Symptom(tr(NO_RETURN if all(v is None for v in got) else NO_RETURN_HERE), True)
         if self.complaint == WRONG_FORM:
-            return f"{WRONG_FORM} {shape_fault(got[0], expected[0], ())}".strip(), False
+            return Symptom(_joined(tr(WRONG_FORM), shape_fault(got[0], expected[0], ()).fact))
         if self.is_open:
             if not all_finite(got[0]):
-                return NOT_FINITE, False
-            return f"{self.complaint} {CONSTANT * is_constant(got, expected)}".strip(), False
+                return Symptom(tr(NOT_FINITE), guess=tr(WHY_NOT_FINITE))
+            return Symptom(_joined(self.complaint, tr(CONSTANT) * is_constant(got, expected)))
         if not isinstance(expected[0], tuple):
             return self._compare(got, expected)
         count = len(expected[0])
         if _length(got[0]) != count:
-            return f"Return {count} values, separated by commas.", False
+            return Symptom(tr("Return {count} values, separated by commas.", count=count))
         if any(_length(value) != count for value in got + expected):
-            return "", False
+            return Symptom("")
         if order := swapped(got, expected):
-            return order, True
+            return Symptom(order, True)
         columns = [([a[i] for a in got], [b[i] for b in expected]) for i in range(count)]
         wrong = [i for i, (a, b) in enumerate(columns) if not agree(a, b, ROUNDING)]
         symptoms = {i + 1: self._compare(*columns[i]) for i in wrong}
-        clearest = max(symptoms, key=lambda i: (symptoms[i][1], bool(symptoms[i][0])))
-        symptom, is_enough = symptoms[clearest]
+        number = max(symptoms, key=lambda i: (symptoms[i].is_enough, bool(symptoms[i].fact)))
+        fact, is_enough, guess = symptoms[number]
         if len(wrong) == 1:
-            return f"Only value {clearest} of your {count} is wrong. {symptom}".strip(), is_enough
-        return symptom and f"Start with value {clearest} of your {count}. {symptom}", False
+            which = tr("Only value {number} of your {count} is wrong.", number=number, count=count)
+            return Symptom(_joined(which, fact), is_enough, guess)
+        which = tr("Start with value {number} of your {count}.", number=number, count=count)
+        return Symptom(fact and _joined(which, fact), guess=guess)
 
     def _arguments(self, trials: list[Trial]) -> dict[str, list]:
         """Each parameter's value in each of the trials."""
         columns = zip(*(trial.case for trial in trials), strict=False)
         return dict(zip(self.parameters, map(list, columns), strict=False))
 
-    def _compare(self, got: list, expected: list) -> tuple[str, bool]:
+    def _compare(self, got: list, expected: list) -> Symptom:
         if related := relation(got, expected, self._arguments(self.trials)):
-            return related, True
-        if shape := shape_fault(got[0], expected[0], self.trials[0].case):
-            return shape, False
+            return Symptom(related, True)
+        if (shape := shape_fault(got[0], expected[0], self.trials[0].case)).fact:
+            return shape
         if not all_finite(got[0]) and all_finite(expected[0]):
-            return NOT_FINITE, False
+            return Symptom(tr(NOT_FINITE), guess=tr(WHY_NOT_FINITE))
         if is_constant(got, expected):
-            return CONSTANT, False
-        return wrong_places(got, expected), False
+            return Symptom(tr(CONSTANT))
+        return Symptom(wrong_places(got, expected))
 
     def _cause(self, symptom_is_enough: bool) -> str:
         if self.is_open and len(self.trials) == 1 and not self.trials[0].outcome.error:
@@ -165,7 +169,7 @@ class Diagnosis:
             return ""
         borrowed = causes.borrowed_data(code) if code else ""
         if code and solution and (ignored := causes.ignored_argument(code, solution)):
-            return f"{ignored} {borrowed}".strip()
+            return _joined(ignored, borrowed)
         # Some searches compare results, which says nothing after an error or in an open problem.
         exact = None if self.is_open or self.trials[0].outcome.error else editable
         return (
@@ -173,7 +177,7 @@ class Diagnosis:
             or (editable and causes.two_mends(editable, self._is_right))
             or (exact and causes.mend_and_relation(exact, self._relation_of))
             or borrowed
-            or f"{self._pattern()} {self._wrong_step(exact, solution)}".strip()
+            or _joined(self._pattern(), self._wrong_step(exact, solution))
         )
 
     def _relation_of(self, function: Function) -> str:
@@ -185,7 +189,7 @@ class Diagnosis:
             if _size(got[0]) != _size(expected[0]):
                 return ""
             found = relation(got, expected, self._arguments(trials))
-            if found in ("", ONLY_ZEROS):
+            if not found or only_zeros(got):
                 return ""
         return found
 
@@ -233,6 +237,10 @@ class Diagnosis:
 
     def _is_theirs(self, function: Function) -> bool:
         return all(t.outcome.matches(self._try(function, t), ROUNDING) for t in self.trials)
+
+
+def _joined(*sentences: str | None) -> str:
+    return " ".join(filter(None, sentences))
 
 
 def _size(value: Any) -> int | None:

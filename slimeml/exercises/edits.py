@@ -15,6 +15,7 @@ import numpy as np
 from slimeml.exercises.forms import NUMPY, build, letters, match, parse
 from slimeml.exercises.mistakes import Mistake
 from slimeml.exercises.running import Function, syntax_tree
+from slimeml.languages import tr
 
 NUMBERS = (2, 1, 0, 0.5, -1, 3)
 METHODS = {"sum", "mean", "prod", "min", "max", "argmin", "argmax", "argsort", "std", "var", "dot"}
@@ -26,6 +27,7 @@ class Edit:
     place: Any  # the node to point at
     changes: list[tuple[Any, Any, Any]]  # each is (container, key, new), for container[key] = new
     within: Any = None  # the node around the place, if the place is only a name or a number
+    quoted: Iterable[str] = ()  # the pieces of code that the message quotes
 
 
 class Code:
@@ -123,11 +125,12 @@ class Code:
         names, functions = ([ast.Name(n, ast.Load()) for n in ids] for ids in (variables, tools))
         numbers = [ast.Constant(number) for number in NUMBERS]
         guesses: dict[str, list] = {"V": names, "W": names, "L": numbers, "G": functions}
-        for form, new_form, message in mistakes:
+        for form, new_form, message, *words in mistakes:
+            fields = dict(zip(("wrong", "right"), words, strict=False))
             unknown = sorted(letters(new_form) - letters(form))
             for guess in product(*(guesses.get(letter, []) for letter in unknown)):
                 known = dict(zip(unknown, guess, strict=True))
-                edits = list(self._rewrites(form, new_form, message, known))
+                edits = list(self._rewrites(form, new_form, message, fields, known))
                 yield from edits
                 alike = defaultdict(list)
                 for edit in edits:
@@ -136,10 +139,12 @@ class Code:
                 for first, *others in alike.values():
                     if others:
                         changes = [edit.changes[0] for edit in (first, *others)]
-                        again = f"{first.message} This happens more than once."
+                        again = first.message + " " + tr("This happens more than once.")
                         yield replace(first, message=again, changes=changes)
 
-    def _rewrites(self, form: str, new_form: str, message: str, known: dict) -> Iterator[Edit]:
+    def _rewrites(
+        self, form: str, new_form: str, message: str, fields: dict, known: dict
+    ) -> Iterator[Edit]:
         for container, key, parent in self.slots:
             node, bindings = container[key], dict(known)
             if match(parse(form), node, bindings):
@@ -154,7 +159,8 @@ class Code:
                 is_small = isinstance(node, ast.Name | ast.Constant)
                 reads_well = isinstance(parent, ast.expr) and not isinstance(parent, ast.Tuple)
                 within = parent if is_small and reads_well else None
-                yield Edit(message.format(**texts), node, [(container, key, new)], within)
+                sentence = tr(message, **fields, **texts)
+                yield Edit(sentence, node, [(container, key, new)], within, texts.values())
 
     def moves(self) -> Iterator[Edit]:
         """Mend a statement that is in the wrong place, or whose result is thrown away."""
@@ -174,34 +180,35 @@ class Code:
         """Each (message, place, new statements, how many statements they replace)."""
         if isinstance(line, ast.For | ast.While):
             *start, last = line.body
-            yield (
-                "A line is inside the loop, but belongs after it.",
-                last,
-                [_with_body(line, start), last],
-                1,
-            )
+            message = tr("A line is inside the loop, but belongs after it.")
+            yield message, last, [_with_body(line, start), last], 1
             for inner in line.body:
                 rest = _with_body(line, [other for other in line.body if other is not inner])
-                yield "A line is inside the loop, but belongs before it.", inner, [inner, rest], 1
+                message = tr("A line is inside the loop, but belongs before it.")
+                yield message, inner, [inner, rest], 1
             if following:
                 longer = _with_body(line, [*line.body, following])
-                yield "A line is after the loop, but belongs inside it.", following, [longer], 2
+                message = tr("A line is after the loop, but belongs inside it.")
+                yield message, following, [longer], 2
         if isinstance(following, ast.For | ast.While):
             longer = _with_body(following, [line, *following.body])
-            yield "A line is before the loop, but must be run in every round.", line, [longer], 2
+            message = tr("A line is before the loop, but must be run in every round.")
+            yield message, line, [longer], 2
         if isinstance(line, ast.Expr) and isinstance(test := line.value, ast.Compare):
             target: Any = copy(test.left)
             target.ctx = ast.Store()
             stored = ast.Assign([target], test.comparators[0])
-            yield "`==` only compares. To store a value, write `=`.", line, [stored], 1
+            yield tr("`==` only compares. To store a value, write `=`."), line, [stored], 1
         if isinstance(line, ast.Expr):
             for name in self.variables:
                 kept = ast.Assign([ast.Name(name, ast.Store())], line.value)
-                yield f"A result is thrown away. Keep it with `{name} = …`.", line, [kept], 1
+                message = tr("A result is thrown away. Keep it with `{name} = …`.", name=name)
+                yield message, line, [kept], 1
         if isinstance(line, ast.Assign) and isinstance(line.targets[0], ast.Name):
             for name in self.variables:
                 also = ast.Assign([*line.targets, ast.Name(name, ast.Store())], line.value)
-                yield f"A new value is found, but `{name}` never gets it.", line, [also], 1
+                message = tr("A new value is found, but `{name}` never gets it.", name=name)
+                yield message, line, [also], 1
         if isinstance(line, ast.Assign | ast.Return | ast.AugAssign):
             names = {node.id for node in ast.walk(line) if isinstance(node, ast.Name)}
             for a, b in combinations([name for name in self.variables if name in names], 2):
@@ -209,10 +216,10 @@ class Code:
                 for node in ast.walk(other):
                     if isinstance(node, ast.Name):
                         node.id = {a: b, b: a}.get(node.id, node.id)
-                yield f"`{a}` and `{b}` are swapped.", line, [other], 1
+                yield tr("`{a}` and `{b}` are swapped.", a=a, b=b), line, [other], 1
         if following:
-            yield "Two lines are in the wrong order.", line, [following, line], 2
-        yield "There is a step too many.", line, [ast.Pass()], 1
+            yield tr("Two lines are in the wrong order."), line, [following, line], 2
+        yield tr("There is a step too many."), line, [ast.Pass()], 1
 
 
 def _new_lists(node: ast.AST) -> list[str]:

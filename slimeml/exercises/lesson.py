@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 from ipywidgets import HTML, Box
 
-from slimeml.exercises import cards
+from slimeml.exercises import cards, keyboard
 from slimeml.exercises.exercise import Exercise
 from slimeml.exercises.marking import NOT_STARTED, NOT_YET, SOLVED, Scheme
 from slimeml.exercises.prediction import Prediction
@@ -34,6 +34,7 @@ class Lesson:
         self.predictions: dict[str, Prediction] = {}
         self._declared: list[Exercise | Question | Prediction] = []
         self._work = Work(name or module.rpartition(".")[2])
+        keyboard.watch_cells()
 
     def __getitem__(self, name: str) -> Exercise | Question | Prediction:
         return self.tasks[name] if name in self.tasks else self.predictions[name]

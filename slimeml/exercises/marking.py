@@ -12,16 +12,16 @@ from slimeml.exercises.limits import SECONDS
 from slimeml.exercises.namespace import protected
 from slimeml.exercises.running import Function, Outcome, blank_lines, run
 from slimeml.exercises.values import agree, all_finite, describe, is_constant
-from slimeml.languages import tr
+from slimeml.languages import phrase, tr, tr_count
 
 NOT_STARTED, NOT_YET, SOLVED = "Not started", "Not yet", "Solved"
 STOPPED = {
-    "time": (
+    "time": phrase(
         "Your function ran for too long, so it was stopped. Is there a loop that never ends? "
         "A `while` loop must change the variable that it tests."
     ),
-    "depth": "Your result is a list that holds itself, or has too many lists inside lists.",
-    "memory": (
+    "depth": phrase("Your result is a list that holds itself, or has too many lists inside lists."),
+    "memory": phrase(
         "Your function took too much memory, so it was stopped. Does a list or an array keep "
         "growing, in a loop that never ends?"
     ),
@@ -70,8 +70,13 @@ class Scheme:
     def mark(self, function: Function) -> Verdict:
         """Try the function on each input in turn, and explain the first that it fails."""
         if blanks := blank_lines(function):
-            where = f"line{'s' * (len(blanks) > 1)} {', '.join(map(str, blanks))}"
-            return Verdict(NOT_STARTED, f"Replace `...` on {where}, then run the cell again.")
+            message = tr_count(
+                "Replace `...` on line {lines}, then run the cell again.",
+                "Replace `...` on lines {lines}, then run the cell again.",
+                len(blanks),
+                lines=", ".join(map(str, blanks)),
+            )
+            return Verdict(NOT_STARTED, message)
         with protected(function), protected(self.solution):
             return self._mark(function)
 
@@ -85,20 +90,25 @@ class Scheme:
                 raise ValueError(f"The solution of {self.solution.__name__} fails: {ours.error}")
             # A function that has been slow but right gets more time for the larger inputs.
             seconds = max(SECONDS, 10 * ours.seconds, min(30 * slowest, 10 * SECONDS))
-            outcome = run(function, case, f"Printed on input {number}:\n", seconds)
+            heading = tr("Printed on input {number}:", number=number)
+            outcome = run(function, case, f"{heading}\n", seconds)
             slowest = max(slowest, outcome.seconds)
             trials.append(Trial(case, ours.value, outcome))
             if self._fails(outcome, case, ours.value):
-                message = STOPPED.get(outcome.exceeded) or self._explain(function, trials)
-                caption = f"The smallest input that fails ({number} of {len(cases)}):"
+                message = tr(STOPPED.get(outcome.exceeded, "")) or self._explain(function, trials)
+                caption = tr(
+                    "The smallest input that fails ({number} of {total}):",
+                    number=number,
+                    total=len(cases),
+                )
                 evidence = self._evidence(trials[-1])
                 drawable = None if outcome.exceeded else case
                 return Verdict(NOT_YET, message, caption if case else "", evidence, drawable)
         got, expected = [t.outcome.value for t in trials], [t.expected for t in trials]
         if not self.judge and is_constant(got, expected):  # a wide tolerance
-            return Verdict(NOT_YET, CONSTANT)
-        tried = f"Right on all {len(cases)} inputs." if len(cases) > 1 else "That works."
-        return Verdict(SOLVED, tried)
+            return Verdict(NOT_YET, tr(CONSTANT))
+        tried = tr("Right on all {count} inputs.", count=len(cases))
+        return Verdict(SOLVED, tried if len(cases) > 1 else tr("That works."))
 
     def _fails(self, outcome: Outcome, case: tuple, expected: Any) -> bool:
         if outcome.error or outcome.changed or outcome.value is None:
@@ -149,9 +159,9 @@ class Scheme:
         outcome = trial.outcome
         rows = [(name, describe(v)) for name, v in zip(self.parameters, trial.case, strict=False)]
         if outcome.line:
-            rows.append(("Your line", outcome.line))
+            rows.append((tr("Your line"), outcome.line))
         if outcome.error:
-            return rows if outcome.exceeded else [*rows, ("Error", outcome.error)]
+            return rows if outcome.exceeded else [*rows, (tr("Error"), outcome.error)]
         if not self.judge:  # to show our answer to an open problem would give it away
-            rows.append(("Expected", describe(trial.expected)))
-        return [*rows, ("You returned", describe(outcome.value))]
+            rows.append((tr("Expected"), describe(trial.expected)))
+        return [*rows, (tr("You returned"), describe(outcome.value))]

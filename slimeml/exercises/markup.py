@@ -20,6 +20,9 @@ _TOKEN = re.compile(
     | (?<=[A-Za-z0-9)\]]) \*+ (?=[A-Za-z0-9(])          # a product or a power, as in 2*x**2
     | (?<=[^\w\s*]\*\*) [^\W\0-~]                       # Chinese or Japanese beside bold text that
     | [^\W\0-~] (?=\*\*[^\w\s*])                        # ends or starts with punctuation
+    | (?<=[：，。！？）」』]\*) \w | (?<=[：，。！？）」』]\*\*) \w
+    | \w (?=\*\*?[（「『])                              # (any letter, beside full-width signs)
+    | (?<=[。！？]) (?P<gap>[ ]+)                       # no space between their sentences
     | [\\_\[\]<>&$~]
     """,
     re.VERBOSE | re.DOTALL,
@@ -32,6 +35,8 @@ def to_markdown(text: str) -> str:
     def protect(token: re.Match[str]) -> str:
         if token["formula"]:  # on one line, or "+ b" could start a list in the middle of it
             return " ".join(token["formula"].split())
+        if token["gap"]:
+            return ""
         return token["code"] or "".join(f"&#{ord(c)};" for c in token["escaped"] or token[0])
 
     return _TOKEN.sub(protect, cleandoc(text))

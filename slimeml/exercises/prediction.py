@@ -1,27 +1,25 @@
 """A prediction: the reader makes a guess above a figure, and compares it with the result below."""
 
 import math
-import unicodedata
 from collections.abc import Callable, Iterator
 from functools import partial
 
 from ipywidgets import HTML, Box, DOMWidget, Text
 
 from slimeml.exercises import cards
+from slimeml.exercises.keyboard import half_width
 from slimeml.exercises.markup import to_markdown, with_lead
 from slimeml.exercises.question import Option, as_text, lettered, option_texts
 from slimeml.exercises.work import Task, Work
 from slimeml.languages import phrase, tr
 
 NOT_A_NUMBER = phrase("Please type only a number, such as 12 or -0.5.")
-# What Chinese and Japanese keyboards give for the minus key and the full stop.
-SIGNS = str.maketrans("−ー—–。", "----.")
 
 
 def read_number(text: str) -> float | None:
     """The number in the text, which may be typed in full-width digits, or None."""
     try:
-        number = float(unicodedata.normalize("NFKC", text).translate(SIGNS))
+        number = float(half_width(text))
     except ValueError:
         return None
     return number if math.isfinite(number) else None

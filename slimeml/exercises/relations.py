@@ -4,72 +4,135 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import permutations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from slimeml.exercises.values import ROUNDING, agree, all_finite, describe, numbers
+from slimeml.languages import phrase, tr
 
-ONLY_ZEROS = "Your result holds only zeros."
-BROADCASTING = (
+BROADCASTING = phrase(
     "Is a sum missing? Or is this broadcasting? A column of shape (N, 1) with a vector of shape "
     "(N,) makes an (N, N) table. `.ravel()` turns the column into a vector."
 )
 
 # What was done to the right answer, to give the learner's.
 SPOILED: list[tuple[Callable, str]] = [
-    (np.negative, "Your result has the wrong sign."),
-    (lambda a: 1 - a, "Your result is 1 minus the expected one: it describes the opposite case."),
-    (np.square, "Your result is the square of the expected one. Is a square root missing?"),
-    (np.sqrt, "Your result is the square root of the expected one."),
-    (np.log, "Your result is the logarithm of the expected one. `np.exp` undoes a logarithm."),
-    (lambda a: -np.log(a), "Your result is minus the logarithm of the expected one."),
-    (np.exp, "Your result is `exp` of the expected one. Is a logarithm missing?"),
-    (np.reciprocal, "Your result is 1 divided by the expected one. Is a fraction upside down?"),
-    (np.abs, "Your result has the right size, but it is never negative. The sign is lost."),
-    (np.transpose, "Your result is the transpose of the expected one: swap rows and columns."),
-    (np.linalg.inv, "Your result is the inverse of the expected matrix."),
-    (lambda a: a[::-1], "Your values are right, but in reverse order."),
-    (np.sort, "Your values are right, but they are sorted. Keep their order."),
-    (np.trunc, "Your result has lost its fractions. Look for `//`, `int` or an integer array."),
-    (np.floor, "Your result is rounded down. Look for `//`, which divides and rounds down."),
+    (np.negative, phrase("Your result has the wrong sign.")),
+    (
+        lambda a: 1 - a,
+        phrase("Your result is 1 minus the expected one: it describes the opposite case."),
+    ),
+    (np.square, phrase("Your result is the square of the expected one. Is a square root missing?")),
+    (np.sqrt, phrase("Your result is the square root of the expected one.")),
+    (
+        np.log,
+        phrase("Your result is the logarithm of the expected one. `np.exp` undoes a logarithm."),
+    ),
+    (lambda a: -np.log(a), phrase("Your result is minus the logarithm of the expected one.")),
+    (np.exp, phrase("Your result is `exp` of the expected one. Is a logarithm missing?")),
+    (
+        np.reciprocal,
+        phrase("Your result is 1 divided by the expected one. Is a fraction upside down?"),
+    ),
+    (np.abs, phrase("Your result has the right size, but it is never negative. The sign is lost.")),
+    (
+        np.transpose,
+        phrase("Your result is the transpose of the expected one: swap rows and columns."),
+    ),
+    (np.linalg.inv, phrase("Your result is the inverse of the expected matrix.")),
+    (lambda a: a[::-1], phrase("Your values are right, but in reverse order.")),
+    (np.sort, phrase("Your values are right, but they are sorted. Keep their order.")),
+    (
+        np.trunc,
+        phrase("Your result has lost its fractions. Look for `//`, `int` or an integer array."),
+    ),
+    (
+        np.floor,
+        phrase("Your result is rounded down. Look for `//`, which divides and rounds down."),
+    ),
     *(
-        (lambda a, digits=digits: a.round(digits), "Your result is rounded. Keep all its digits.")
+        (
+            lambda a, digits=digits: a.round(digits),
+            phrase("Your result is rounded. Keep all its digits."),
+        )
         for digits in range(6)
     ),
-    (np.sum, "Your result is the sum of the expected values. Return them all, with no sum."),
-    (np.mean, "Your result is the mean of the expected values. Return them all, with no mean."),
-    (np.ravel, "Your values are right, but in one long vector. They should form a matrix."),
-    (lambda a: a[0], "Your result is only the first of the expected values."),
-    (lambda a: a[-1], "Your result is only the last of the expected values."),
-    (lambda a: a[:, :-1], "Your columns are right, but the last one is missing."),
-    (lambda a: a[:, 1:], "Your columns are right, but the first one is missing."),
-    (lambda a: a[:-1], "Your values are right, but the last one is missing."),
-    (lambda a: a[1:], "Your values are right, but the first one is missing."),
+    (
+        np.sum,
+        phrase("Your result is the sum of the expected values. Return them all, with no sum."),
+    ),
+    (
+        np.mean,
+        phrase("Your result is the mean of the expected values. Return them all, with no mean."),
+    ),
+    (np.ravel, phrase("Your values are right, but in one long vector. They should form a matrix.")),
+    (lambda a: a[0], phrase("Your result is only the first of the expected values.")),
+    (lambda a: a[-1], phrase("Your result is only the last of the expected values.")),
+    (lambda a: a[:, :-1], phrase("Your columns are right, but the last one is missing.")),
+    (lambda a: a[:, 1:], phrase("Your columns are right, but the first one is missing.")),
+    (lambda a: a[:-1], phrase("Your values are right, but the last one is missing.")),
+    (lambda a: a[1:], phrase("Your values are right, but the first one is missing.")),
 ]
 
 # What is still to be done to the learner's answer, to give the right one.
 UNFINISHED: list[tuple[Callable, str]] = [
-    (lambda a: a[0], "The first of your values is the answer. Return only that one."),
-    (np.sum, "Your result is an array of the right terms. Add them up into one number."),
-    (np.mean, "Your result is an array of the right terms. Take their mean, to get one number."),
-    (np.prod, "Your result is an array of the right factors. Multiply them into one number."),
-    (lambda a: a.sum(axis=0), "Your result still needs a sum down each column."),
-    (lambda a: a.sum(axis=1), "Your result still needs a sum along each row."),
-    (lambda a: a[-1], "The last of your values is the answer. Return only that one."),
-    (lambda a: a[:, :-1], "Your result has a column too many, at the end."),
-    (lambda a: a[:, 1:], "Your result has a column too many, at the start."),
-    (lambda a: a[:-1], "Your result has a value too many, at the end."),
-    (lambda a: a[1:], "Your result has a value too many, at the start."),
-    (np.squeeze, "Your values are right, but they have an extra pair of brackets around them."),
+    (lambda a: a[0], phrase("The first of your values is the answer. Return only that one.")),
+    (np.sum, phrase("Your result is an array of the right terms. Add them up into one number.")),
+    (
+        np.mean,
+        phrase("Your result is an array of the right terms. Take their mean, to get one number."),
+    ),
+    (
+        np.prod,
+        phrase("Your result is an array of the right factors. Multiply them into one number."),
+    ),
+    (lambda a: a.sum(axis=0), phrase("Your result still needs a sum down each column.")),
+    (lambda a: a.sum(axis=1), phrase("Your result still needs a sum along each row.")),
+    (lambda a: a[-1], phrase("The last of your values is the answer. Return only that one.")),
+    (lambda a: a[:, :-1], phrase("Your result has a column too many, at the end.")),
+    (lambda a: a[:, 1:], phrase("Your result has a column too many, at the start.")),
+    (lambda a: a[:-1], phrase("Your result has a value too many, at the end.")),
+    (lambda a: a[1:], phrase("Your result has a value too many, at the start.")),
+    (
+        np.squeeze,
+        phrase("Your values are right, but they have an extra pair of brackets around them."),
+    ),
 ]
 
 COMBINED: list[tuple[Callable, str]] = [
-    (np.multiply, "Your result is the expected one multiplied by {}."),
-    (np.divide, "Your result is the expected one divided by {}."),
-    (np.add, "Your result is the expected one plus {}."),
-    (np.subtract, "Your result is the expected one minus {}."),
+    # Translators: {amount} is a number or a formula.
+    (np.multiply, phrase("Your result is the expected one multiplied by {amount}.")),
+    # Translators: {amount} is a number or a formula.
+    (np.divide, phrase("Your result is the expected one divided by {amount}.")),
+    # Translators: {amount} is a number or a formula.
+    (np.add, phrase("Your result is the expected one plus {amount}.")),
+    # Translators: {amount} is a number or a formula.
+    (np.subtract, phrase("Your result is the expected one minus {amount}.")),
 ]
+
+
+SIGNS: list[tuple[Callable, str]] = [
+    # Translators: this and the next four are clauses that follow "when".
+    (np.equal, phrase("{value} is 0")),
+    (np.greater, phrase("{value} is positive")),
+    (np.less, phrase("{value} is negative")),
+    (np.greater_equal, phrase("{value} is 0 or more")),
+    (np.less_equal, phrase("{value} is 0 or less")),
+]
+Condition = tuple[str, dict[str, str]]  # a clause in English, and its fields
+
+
+class Symptom(NamedTuple):
+    """What the results show."""
+
+    fact: str
+    is_enough: bool = False  # whether the fact names the mistake by itself
+    guess: str = ""  # what to say if no cause is found
+
+
+def only_zeros(got: list) -> bool:
+    return not any(np.any(value) for value in got)
 
 
 def gives(change: Callable, targets: list, *sources: list) -> bool:
@@ -86,25 +149,28 @@ def relation(got: list, expected: list, arguments: dict[str, list]) -> str:
     theirs, ours = [numbers(value) for value in got], [numbers(value) for value in expected]
     if any(array is None for array in theirs + ours) or not all_finite(theirs):
         return ""
-    if not any(np.any(value) for value in got):
-        return ONLY_ZEROS
+    if only_zeros(got):
+        return tr("Your result holds only zeros.")
     if len({describe(value) for value in got}) < 3:  # with fewer, a relation may be luck
         return ""
     for change, message in SPOILED:
         if gives(change, theirs, ours):
-            return message
+            return tr(message)
     for change, message in UNFINISHED:
         if gives(change, ours, theirs):
-            return message
+            return tr(message)
     for name, amounts in _amounts(theirs, ours, arguments):
         for change, message in COMBINED:
             if gives(change, theirs, ours, amounts):
-                return message.format(name)
+                return tr(message, amount=name)
             if gives(lambda a, b, change=change: -change(a, b), theirs, ours, amounts):
-                return f"{message.format(name)} It also has the wrong sign."
-    for axis, message in (0, "Your values are"), (-1, "Your columns are"):
+                return tr(message, amount=name) + " " + tr("It also has the wrong sign.")
+    for axis, message in (
+        (0, tr("Your values are right, but in the wrong order.")),
+        (-1, tr("Your columns are right, but in the wrong order.")),
+    ):
         if gives(lambda a, b: _same_slices(a, b, axis), [True] * len(ours), theirs, ours):  # noqa: B023
-            return f"{message} right, but in the wrong order."
+            return message
     return ""
 
 
@@ -133,7 +199,8 @@ def _amounts(theirs: list, ours: list, arguments: dict[str, list]) -> Iterator[t
             counts = {"N": N, "N − 1": N - 1, "N / (N − 1)": N / (N - 1), "√N": N**0.5}
             counts |= {"2N": 2 * N, "N / 2": N / 2, "√(N / (N − 1))": (N / (N - 1)) ** 0.5}
             for formula, count in counts.items():
-                yield f"{formula} (N is `len({name})`)", list(count)
+                amount = tr("{formula} (N is `len({name})`)", formula=formula, name=name)
+                yield amount, list(count)
 
 
 def swapped(got: list, expected: list) -> str:
@@ -141,7 +208,9 @@ def swapped(got: list, expected: list) -> str:
     count = len(expected[0])
     for order in permutations(range(count)) if count <= 5 else ():
         if gives(lambda parts, order=order: tuple(parts[i] for i in order), got, expected):
-            return "Your values are right, but they are swapped. Check their order after `return`."
+            return tr(
+                "Your values are right, but they are swapped. Check their order after `return`."
+            )
     return ""
 
 
@@ -158,9 +227,12 @@ def wrong_places(got: list, expected: list) -> str:
     is_matrix = np.ndim(expected[0]) > 1
     for j in range(-1, min(map(len, masks))):
         if all(sum(mask) == mask[j] for mask in masks):
-            if j < 0:
-                return f"Only the last {'column' if is_matrix else 'entry'} is wrong."
-            return f"Your result is right except at `[{':, ' * is_matrix}{j}]`."
+            if j >= 0:
+                index = f"[{':, ' * is_matrix}{j}]"
+                return tr("Your result is right except at `{index}`.", index=index)
+            if is_matrix:
+                return tr("Only the last column is wrong.")
+            return tr("Only the last entry is wrong.")
     return ""
 
 
@@ -170,41 +242,51 @@ def difference(got: list, expected: list) -> str:
     if theirs is None or ours is None or theirs.size != ours.size:
         return ""
     if len(got) > 4:
-        for beyond, size in (np.greater, "large"), (np.less, "small"):
+        for beyond, message in (
+            (np.greater, phrase("Your result is too large on all {count} inputs that were tried.")),
+            (np.less, phrase("Your result is too small on all {count} inputs that were tried.")),
+        ):
             if gives(lambda a, b, f=beyond: f(a, b).all(), [True] * len(got), got, expected):
-                return f"Your result is too {size} on all {len(got)} inputs that were tried."
+                return tr(message, count=len(got))
     if ours.size == 1:
-        size = "large" if theirs.item() > ours.item() else "small"
-        return f"On this input, your result is too {size} by {abs(theirs - ours).item():.3g}."
+        gap = theirs.item() - ours.item()
+        if gap > 0:
+            return tr("On this input, your result is too large by {gap:.3g}.", gap=gap)
+        return tr("On this input, your result is too small by {gap:.3g}.", gap=-gap)
     wrong = sum(not agree(a, b, ROUNDING) for a, b in zip(theirs.flat, ours.flat, strict=True))
-    return f"On this input, your result is wrong in {wrong} of its {ours.size} places."
+    return tr(
+        "On this input, your result is wrong in {wrong} of its {total} places.",
+        wrong=wrong,
+        total=ours.size,
+    )
 
 
-def _conditions(arguments: dict[str, Any], expected: Any) -> Iterator[str]:
+def _conditions(arguments: dict[str, Any], expected: Any) -> Iterator[Condition]:
     """Things that are true of one input, the most exact first."""
     arrays = {name: a for name, value in arguments.items() if (a := numbers(value)) is not None}
     vectors = {name: array for name, array in arrays.items() if array.ndim == 1}
     for name, array in arrays.items():
         if array.ndim == 2:
-            yield f"`{name}.shape[1] == {array.shape[1]}`"
+            yield f"`{name}.shape[1] == {array.shape[1]}`", {}
         if array.ndim and len(np.unique(array, axis=0)) < len(array):
-            yield f"`{name}` holds the same value twice"
+            # Translators: a clause that follows "when".
+            yield phrase("`{name}` holds the same value twice"), {"name": name}
         if not array.ndim:
-            yield f"`{name} == {array:g}`"
-            yield from (f"`{name}` is {sign}" for sign in _signs(array))
+            yield f"`{name} == {array:g}`", {}
+            yield from _signs(array, f"`{name}`")
             for other, vector in vectors.items():
                 if array > 1 and len(vector) % array == 0:
-                    yield f"`len({other}) % {name} == 0`"
+                    yield f"`len({other}) % {name} == 0`", {}
                 if array in vector:
-                    yield f"an entry of `{other}` equals `{name}`"
+                    # Translators: a clause that follows "when".
+                    yield phrase("an entry of `{a}` equals `{b}`"), {"a": other, "b": name}
     if isinstance(expected, int | float):
-        yield from (f"the expected result is {sign}" for sign in _signs(expected))
+        # Translators: the {value} of "{value} is positive".
+        yield from _signs(expected, tr("the expected result"))
 
 
-def _signs(number: Any) -> list[str]:
-    signs = {"0": number == 0, "positive": number > 0, "negative": number < 0}
-    signs |= {"0 or more": number >= 0, "0 or less": number <= 0}
-    return [sign for sign, holds in signs.items() if holds]
+def _signs(number: Any, name: str) -> list[Condition]:
+    return [(clause, {"value": name}) for holds, clause in SIGNS if holds(number, 0)]
 
 
 def when_it_fails(right: list[tuple[dict, Any]], wrong: list[tuple[dict, Any]]) -> str:
@@ -213,41 +295,54 @@ def when_it_fails(right: list[tuple[dict, Any]], wrong: list[tuple[dict, Any]]) 
         return ""
     passes, failures = ([list(_conditions(*item)) for item in items] for items in (right, wrong))
 
-    def share(condition: str, inputs: list[list[str]]) -> float:
+    def share(condition: Condition, inputs: list[list[Condition]]) -> float:
         return sum(condition in conditions for conditions in inputs) / len(inputs)
 
     for condition in passes[0]:
         if share(condition, passes) == 1 and share(condition, failures) == 0:
-            return f"Your function is right when {condition}, and wrong on the other inputs."
+            # Translators: {condition} is code, or a clause such as "`x` is negative".
+            return tr(
+                "Your function is right when {condition}, and wrong on the other inputs.",
+                condition=tr(condition[0], **condition[1]),
+            )
     for condition in failures[0]:
         if share(condition, failures) == 1 and share(condition, passes) <= 0.25:
-            return f"On the inputs that were tried, your function is wrong only when {condition}."
+            # Translators: {condition} is code, or a clause such as "`x` is negative".
+            return tr(
+                "On the inputs that were tried, your function is wrong only when {condition}.",
+                condition=tr(condition[0], **condition[1]),
+            )
     return ""
 
 
-def shape_fault(got: Any, expected: Any, case: tuple) -> str:
+def shape_fault(got: Any, expected: Any, case: tuple) -> Symptom:
     """Name a mistake that shows in the shape of one answer."""
     ours, theirs = numbers(expected), numbers(got)
     if ours is None:
-        return ""
-    if callable(got):
-        return "Your result is a function or a method. Call it with `()` to get its value."
-    if theirs is None and isinstance(got, tuple):
-        return (
-            f"Your result is a tuple of {len(got)} things. Return only the one that is asked for."
-        )
+        return Symptom("")
     if theirs is None:
-        return "The result should be made of numbers alone, and yours holds something else."
+        return Symptom(_not_numbers(got))
     if agree(np.zeros(theirs.shape), np.zeros(ours.shape), 0):
-        return ""
+        return Symptom("")
     if not theirs.ndim:
-        return f"Your result is one number, but an array of shape {ours.shape} is expected."
-    shapes = (
-        f"Your result has shape {theirs.shape}, but shape {ours.shape} is expected."
-        if ours.ndim
-        else f"Your result is an array of shape {theirs.shape}, but one number is expected."
-    )
+        message = phrase("Your result is one number, but an array of shape {ours} is expected.")
+    elif ours.ndim:
+        message = phrase("Your result has shape {yours}, but shape {ours} is expected.")
+    else:
+        message = phrase("Your result is an array of shape {yours}, but one number is expected.")
+    shapes = tr(message, yours=theirs.shape, ours=ours.shape)
     lengths = {len(array) for array in map(numbers, case) if array is not None and array.ndim}
     if ours.ndim < theirs.ndim and any(n > 1 and theirs.shape.count(n) > 1 for n in lengths):
-        return f"{shapes} {BROADCASTING}"
-    return shapes if ours.ndim else f"{shapes} Is a sum or a mean missing?"
+        return Symptom(shapes, guess=tr(BROADCASTING))
+    return Symptom(shapes if ours.ndim else shapes + " " + tr("Is a sum or a mean missing?"))
+
+
+def _not_numbers(got: Any) -> str:
+    if callable(got):
+        return tr("Your result is a function or a method. Call it with `()` to get its value.")
+    if isinstance(got, tuple):
+        return tr(
+            "Your result is a tuple of {count} things. Return only the one that is asked for.",
+            count=len(got),
+        )
+    return tr("The result should be made of numbers alone, and yours holds something else.")

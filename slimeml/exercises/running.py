@@ -19,6 +19,7 @@ import numpy as np
 
 from slimeml.exercises.limits import ROOM, SECONDS, Stopped, Watchdog
 from slimeml.exercises.values import agree, changed, too_deep
+from slimeml.languages import tr
 
 Function = Callable[..., Any]
 
@@ -61,7 +62,9 @@ class Prints(io.StringIO):
             self.lines_left -= shown.count("\n")
             self.characters_left -= len(shown)
             if shown != text:
-                self.stream.write("\nYour function printed more, which is not shown.\n")
+                self.stream.write(
+                    "\n" + tr("Your function printed more, which is not shown.") + "\n"
+                )
                 self.stream = None
         return len(text)
 

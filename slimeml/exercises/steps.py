@@ -16,6 +16,7 @@ from slimeml.exercises import causes
 from slimeml.exercises.edits import Code, Edit
 from slimeml.exercises.running import Function, run
 from slimeml.exercises.values import ROUNDING, agree, describe
+from slimeml.languages import tr
 
 HOOK = "_watched_step"  # the name by which edited code calls us
 CALCULATIONS = ast.BinOp | ast.UnaryOp | ast.Call | ast.Compare | ast.Subscript
@@ -79,14 +80,16 @@ def _lend(code: Code, borrower: Function, values: list) -> Function:
 def _report(code: Code, slot: int, theirs: list, ours: list) -> str:
     for got, needed in zip(theirs, ours, strict=False):
         if not agree(got, needed, ROUNDING):
-            message = (
-                f"On this input it gives {_brief(got)}. If it gave {_brief(needed)}, the rest of "
-                "your function would be right."
+            message = tr(
+                "On this input it gives {got}. If it gave {needed}, the rest of your function "
+                "would be right.",
+                got=_brief(got),
+                needed=_brief(needed),
             )
             return causes.pointing(code, Edit(message, _hook(code, slot).place, []))
     return ""
 
 
 def _brief(value: Any) -> str:
-    text = " ".join(describe(value).partition("  shape")[0].split())
+    text = " ".join(describe(value, with_shape=False).split())
     return f"`{text if len(text) <= 80 else text[:80].rpartition(' ')[0] + ' ...'}`"

@@ -100,7 +100,7 @@ def all_finite(value: Any) -> bool:
     return array is None or bool(np.isfinite(array).all())
 
 
-def describe(value: Any) -> str:
+def describe(value: Any, with_shape: bool = True) -> str:
     """The value as a learner would write it, cut short if it is long."""
     if isinstance(value, float | np.floating):
         text = f"{value + 0.0:.7g}"
@@ -117,8 +117,8 @@ def describe(value: Any) -> str:
         text = np.array2string(
             array, 60, separator=", ", threshold=40, formatter={"float_kind": describe}
         )
-        if array.ndim > 1 or array.size > 40:
-            text += f"  shape {array.shape}"
+        if with_shape and (array.ndim > 1 or array.size > 40):
+            text += "  " + tr("shape {shape}", shape=array.shape)
     elif callable(value) and hasattr(value, "__name__"):
         summary = (value.__doc__ or "").strip().partition("\n")[0]
         text = tr(summary) or tr("the function {name}", name=value.__name__)
