@@ -241,9 +241,10 @@ def sentences(node):
             yield from sentences(child)
 
 
-@pytest.mark.parametrize("name", sorted(set(TREES) - {"limits", "work"}))
+@pytest.mark.parametrize("name", sorted(set(TREES) - {"limits"}))
 def test_every_sentence_reaches_the_translators(name):
-    assert not set(sentences(TREES[name])) - MARKED - DECLARED
+    never_shown = set(LESSONS[name].predictions) if name in LESSONS else set()  # their titles
+    assert not set(sentences(TREES[name])) - MARKED - DECLARED - never_shown
 
 
 def test_fields_have_names():
