@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.18
+  - babel>=2.10
   - ipykernel>=6.17.1,!=7.0.*,!=7.1.*,!=7.2.*,!=7.3.*
   - ipywidgets>=8
   - jupyterlab>=4.4
@@ -14,6 +15,7 @@ dependencies:
   - mistune>=3.1
   - numpy>=2.0
   - pandas>=2.2
+  - psutil>=5.7
   - python-calamine>=0.6
   - scikit-learn>=1.6
   - scipy>=1.13
