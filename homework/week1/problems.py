@@ -26,8 +26,8 @@ def lines_and_loaves(rng):
     yield 0.5, 2.0, np.array([10.0]), np.array([4.0])
     yield 2.0, -1.0, np.array([1.0, 4.0, 2.0, 3.0]), np.array([3.0, 17.0, 13.0, 12.0])
     yield 0.25, 10.0, np.array([40.0, 80.0, 120.0]), np.array([15.0, 29.0, 32.0])
-    for N in 6, 15, 60:
-        yield 0.1, 16.0, *loaves(rng, N)
+    for N, b in (6, 17.0), (9, 16.0), (15, 15.0), (30, 19.0):
+        yield 0.1003, b, *loaves(rng, N)  # with this slope, no two residuals are equal
 
 
 @homework.exercise(
@@ -88,8 +88,9 @@ def _(w, b, x, y):
 
 
 def two_markets(rng):
-    for N, N_new, w, b in (3, 2, 0.1, 25), (6, 9, 0.2, 0), (12, 5, -0.05, 60), (40, 25, 0.1, 18):
-        yield *loaves(rng, N), *loaves(rng, N_new, w, b)
+    for N, N_new in (3, 2), (4, 4), (6, 9), (12, 5), (20, 30), (40, 25):
+        yield *loaves(rng, N), *loaves(rng, N_new, rng.uniform(-0.02, 0.15), rng.uniform(15, 30))
+    yield *loaves(rng, 10), *loaves(rng, 10, -0.1, 60)
 
 
 @homework.exercise(
@@ -165,8 +166,9 @@ def _(x, y, x_new, y_new):
 
 def loaves_and_a_law(rng):
     yield np.array([200.0]), np.array([38.0]), 100.0, 24.0
-    for N, x0, y0 in (4, 0.0, 10.0), (7, 250.0, 30.0), (15, 500.0, 80.0), (50, 100.0, 60.0):
-        yield *loaves(rng, N), x0, y0
+    for N, x0 in (3, 150.0), (4, 0.0), (7, 250.0), (15, 500.0), (50, 100.0):
+        yield *loaves(rng, N), x0, round(rng.uniform(10, 80), 1)
+    yield *loaves(rng, 8, 0.4, -5), 100.0, 30.0
 
 
 @homework.exercise(
@@ -232,9 +234,9 @@ def _(x, y, x0, y0):
 def loaves_with_outliers(rng):
     yield np.array([300.0, 100.0]), np.array([44.0, 26.0])
     yield np.array([100.0, 200.0, 100.0, 300.0, 100.0]), np.array([24.0, 33.0, 27.0, 47.0, 24.0])
-    for N in 4, 7, 12, 30:
-        x, y = loaves(rng, N)
-        x[1] = x[0]
+    for N in 4, 6, 7, 10, 12, 30:
+        x, y = loaves(rng, N, 0.4, rng.uniform(-12, 12))
+        x[1], y[1] = x[0], y[0] + 2
         y[-1] += 40
         yield x, y
 

@@ -17,7 +17,7 @@ homework = Homework()
 def shop_weights(rng):
     yield np.array([2.5]), 14.0, 1
     yield np.array([0.0, 1.5, -2.0]), 16.0, 1
-    for K, shop in (2, 2), (4, 3), (7, 7), (9, 2):
+    for K, shop in (2, 2), (3, 2), (4, 3), (7, 7), (9, 2):
         yield rng.normal(0, 3, K).round(2), round(rng.uniform(5, 25), 2), shop
 
 
@@ -68,7 +68,7 @@ def _(c, b, shop):
 def records_and_costs(rng):
     yield np.array([0.5, 0.75]), np.array([0, 1]), np.array([0.25, 0.5, 0.625]), 2, 1
     yield np.array([0.25, 0.5, 0.75]), np.array([1, 1, 1]), np.array([0.5]), 7, 3
-    for N, rash, missed in (10, 1, 1), (25, 10, 2), (40, 3, 15), (120, 8, 5):
+    for N, rash, missed in (10, 3, 1), (25, 10, 2), (40, 3, 15), (60, 2, 3), (120, 8, 5):
         p = rng.integers(1, 16, N) / 16
         yield p, (rng.random(N) < p).astype(int), np.arange(9) / 8, rash, missed
 
@@ -140,7 +140,7 @@ def _(p, y, thresholds, rash, missed):
 
 def fights_and_wishes(rng):
     yield np.array([0.25, -5.0]), np.array([12.0]), 0, 0.5
-    for D, d, p in (2, 1, 0.9), (3, 0, 0.2), (5, 2, 0.99), (5, 4, 0.6):
+    for D, d, p in (1, 0, 0.7), (2, 1, 0.9), (3, 0, 0.2), (5, 2, 0.99), (5, 4, 0.6):
         w = rng.choice([-1, 1], D + 1) * rng.uniform(0.05, 0.5, D + 1).round(2)
         yield w, rng.uniform(5, 40, D).round(), d, p
 
@@ -201,7 +201,7 @@ def _(w, x, d, p):
 
 
 def new_towns(rng):
-    for N, D, ridge in (4, 1, 3.0), (2, 3, 0.5), (8, 2, 10.0), (30, 4, 25.0):
+    for N, D, ridge in (4, 1, 3.0), (2, 3, 0.5), (5, 2, 4.0), (8, 2, 10.0), (30, 4, 25.0):
         inputs = rng.uniform(0, 5, (N, D)).round(1)
         y = (inputs @ rng.normal(0, 2, D) + rng.normal(15, 1, N)).round(1)
         yield inputs, y, rng.normal(1, 2, D).round(1), ridge

@@ -16,7 +16,7 @@ homework = Homework()
 
 
 def standardised_slimes(rng):
-    for D in 1, 2, 3, 6:
+    for D in 1, 2, 3, 4, 5, 8:
         means, sds = rng.uniform(-20, 60, D).round(1), rng.uniform(0.5, 12, D).round(1)
         yield rng.normal(0, 3, D + 1).round(2), means, sds
 
@@ -78,9 +78,9 @@ def _(w, means, sds):
 
 def round_doors(rng):
     yield (np.array([0.0, 0.0, -2.0, 18.0]),)
-    for w3 in 1.0, -0.5, 3.0, -4.0:
+    for w3 in 1.0, -0.5, 3.0, -4.0, 0.25:
         w1, w2 = rng.uniform(-6, 6, 2).round(1)
-        yield (np.array([w1, w2, w3, -w3 * rng.integers(1, 9)]),)
+        yield (np.array([w1, w2, w3, round(-w3 * rng.uniform(1, 9), 2)]),)
 
 
 @homework.exercise(
@@ -139,10 +139,10 @@ def _(w):
 
 
 def runs(rng):
-    settings = (3, 1, 0.5, 0), (4, 1, 0.7, 1), (5, 2, 0.0, 4), (8, 2, 0.9, 6), (40, 4, 0.8, 15)
-    for N, D, beta, steps in settings:
+    for beta, steps in (0.5, 0), (0.7, 1), (0.6, 3), (0.0, 4), (0.9, 6), (0.3, 9), (0.8, 15):
+        N, D = 4 + 2 * steps, 1 + steps // 4
         X = np.column_stack([rng.normal(0, 1, (N, D)).round(1), np.ones(N)])
-        yield X, rng.normal(4, 2, N).round(1), 0.05, beta, steps
+        yield X, rng.normal(4, 2, N).round(1), round(rng.uniform(0.02, 0.1), 2), beta, steps
 
 
 @homework.exercise(
@@ -216,10 +216,11 @@ def _(X, y, learning_rate, beta, steps):
 
 def networks(rng):
     corners = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
-    for X, M in (corners, 2), (corners, 3), (rng.random((7, 3)), 1), (rng.random((20, 4)), 5):
-        V, offsets = rng.normal(0, 1, (M, X.shape[1])).round(1), rng.normal(0, 1, M).round(1)
+    for N, D, M in (4, 2, 2), (4, 2, 3), (5, 3, 3), (7, 3, 1), (12, 2, 4), (20, 4, 5):
+        X = corners if N == 4 else rng.random((N, D)).round(2)
+        V, offsets = rng.normal(0, 1, (M, D)).round(1), rng.normal(0, 1, M).round(1)
         y = ((X[:, 0] > 0.5) != (X[:, 1] > 0.5)).astype(float)
-        yield X.round(2), y, V, offsets, rng.normal(0, 2, M + 1).round(2)
+        yield X, y, V, offsets, rng.normal(0, 2, M + 1).round(2)
 
 
 @homework.exercise(

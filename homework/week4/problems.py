@@ -30,9 +30,9 @@ def tables_of_errors(rng):
     yield np.array([[0.5, 0.25]]), 0.25
     yield np.array([[4.0, 4.0], [3.0, 2.0], [1.0, 3.0]]), 0.25
     yield np.array([[6.0, 8.0, 7.0], [1.0, 2.0, 9.0], [3.0, 3.0, 3.0], [2.0, 4.0, 3.0]]), 0.0
-    for M, k, extra in (6, 5, 0.1), (8, 4, 0.5), (10, 10, 0.2):
-        means = 0.02 + 0.5 ** np.arange(1, 2 * M, 2) + 0.0005 * np.arange(M)
-        yield means[:, None] * rng.uniform(0.8, 1.2, (M, k)), extra
+    for M, k, extra in (6, 5, 0.6), (7, 3, 0.3), (8, 4, 0.5), (10, 10, 0.2), (12, 5, 0.25):
+        means = 0.02 + 0.03 * (np.arange(M) / (M - 2) - 1) ** 2
+        yield means[:, None] * rng.uniform(0.95, 1.05, (M, k)), extra
 
 
 @homework.exercise(
@@ -89,7 +89,14 @@ def _(errors, extra):
 
 
 def curves(rng):
-    for N, M, width in (3, 1, 0.5), (1, 3, 0.25), (4, 4, 0.2), (15, 6, 0.1):
+    for N, M, width in (
+        (3, 1, 0.5),
+        (1, 3, 0.25),
+        (2, 2, 2.0),
+        (4, 4, 0.2),
+        (8, 5, 0.3),
+        (15, 6, 0.1),
+    ):
         x, centres = rng.uniform(-0.1, 1.1, N).round(2), rng.random(M).round(2)
         yield x, centres, width, rng.normal(0, 2, M + 1).round(2)
 
@@ -157,10 +164,10 @@ def _(x, centres, width, w):
 
 
 def patients(rng):
-    for M, sizes in (2, [5, 6]), (2, [1, 4, 3, 4]), (3, [6, 6, 6]), (5, [3, 12, 7, 1, 9, 8]):
+    for sizes in [5, 6], [1, 4, 5], [6, 6, 6], [2, 7, 4, 5], [9, 3, 8, 6], [3, 12, 7, 1, 9, 8]:
         numbers = rng.choice(50, len(sizes), replace=False)
         people = rng.permutation(np.repeat(numbers, sizes))
-        Phi, y = tastings(rng, len(people), M)
+        Phi, y = tastings(rng, len(people), max(2, len(sizes) - 1))
         yield Phi, y + rng.normal(0, 1, 50).round(2)[people], people
 
 
@@ -236,8 +243,8 @@ def _(Phi, y, people):
 
 
 def tastings_and_penalties(rng):
-    for N, M, strength in (6, 2, 3.0), (9, 3, 0.25), (12, 5, 2.0), (40, 8, 10.0):
-        yield *tastings(rng, N, M), strength
+    for M, strength in (2, 3.0), (3, 0.25), (4, 0.5), (5, 2.0), (6, 0.1), (8, 10.0):
+        yield *tastings(rng, 3 * M, M), strength
 
 
 @homework.exercise(

@@ -20,9 +20,9 @@ def distances(places, others):
 
 
 def counts_and_targets(rng):
-    for N, w, target in (2, 0.5, 900.0), (5, -0.3, 2.0), (8, 0.2, 25.0), (25, 0.08, 5000.0):
+    for N, w in (2, 0.5), (4, 0.3), (5, -0.3), (8, 0.2), (12, -0.1), (25, 0.08):
         x = 3 + np.cumsum(rng.integers(1, 4, N)).astype(float)
-        yield x, (40 * np.exp(w * x + rng.normal(0, 0.1, N))).round(3), target
+        yield x, (40 * np.exp(w * x + rng.normal(0, 0.1, N))).round(3), round(rng.uniform(2, 900))
 
 
 @homework.exercise(
@@ -85,8 +85,8 @@ def maps_and_holes(rng):
     yield line, np.array([8.0, 6.0, 1.0, 6.0]), np.array([[4.0]]), 2.0
     yield line, np.array([-1.0, -5.0, -3.0, -4.0]), np.array([[4.0], [1.0]]), 1.5
     yield np.array([[0.0, 0.0], [1.0, 1.0]]), np.array([3.0, 4.0]), np.array([[0.5, 0.5]]), 0.6
-    for P, N, D, reach in (12, 3, 2, 0.25), (40, 5, 2, 0.15), (30, 4, 3, 0.3), (80, 10, 4, 0.35):
-        places, holes = rng.random((P, D)), rng.random((N, D))
+    for P, N, D in (12, 3, 2), (20, 4, 2), (30, 4, 3), (40, 5, 2), (80, 10, 4):
+        places, holes, reach = rng.random((P, D)), rng.random((N, D)), D / 10
         yield places, 10 * distances(places, holes).min(axis=1) + rng.random(P), holes, reach
 
 
@@ -161,7 +161,7 @@ def _(places, richness, holes, reach):
 
 
 def histories(rng):
-    for N, window in (4, 3), (6, 2), (10, 4), (40, 12):
+    for N, window in (4, 3), (6, 2), (10, 4), (15, 3), (25, 6), (40, 12):
         x = np.cumsum(rng.integers(1, 4, N)).astype(float)
         yield x, (50 + x + 8 * np.sin(x / 5) + rng.normal(0, 1, N)).round(1), window
 
@@ -230,8 +230,8 @@ def _(x, y, window):
 def holes_and_centres(rng):
     yield np.array([[0.0], [4.0], [8.0]]), np.array([[6.0], [2.0], [50.0]]), 1
     yield rng.random((5, 2)), rng.random((2, 2)), 0
-    for N, M, D, rounds in (6, 1, 2, 2), (20, 3, 2, 2), (40, 4, 3, 3), (90, 6, 2, 4):
-        yield rng.random((N, D)), rng.random((M, D)), rounds
+    for M, D, rounds in (1, 2, 2), (3, 2, 2), (4, 3, 3), (4, 2, 2), (5, 4, 3), (6, 2, 4):
+        yield rng.random((12 * M, D)), rng.random((M, D)), rounds
 
 
 @homework.exercise(

@@ -18,7 +18,7 @@ homework = Homework()
 def ballots(rng):
     yield np.array([[2, 0, 1]]), 3
     yield np.array([[3, 0], [1, 3], [3, 3], [1, 2]]), 5
-    for T, N, K in (5, 5, 2), (4, 9, 3), (11, 20, 6):
+    for T, N, K in (5, 5, 4), (4, 9, 3), (7, 12, 3), (11, 20, 6):
         yield rng.integers(K, size=(T, N)), K
 
 
@@ -68,10 +68,10 @@ def _(choices, K):
 
 
 def held_out_sips(rng):
-    for N, percent in (3, 75), (6, 50), (7, 60), (10, 75), (19, 50), (45, 90):
+    for N, percent in (3, 75), (6, 50), (7, 60), (10, 80), (19, 50), (20, 90), (40, 83):
         predictions = rng.uniform(1, 5, N).round(2)
         y = predictions + rng.normal(-0.2, 0.5, N).round(3)
-        yield y, predictions, rng.uniform(1, 5, 1 + N // 6).round(2), percent
+        yield y, predictions, rng.uniform(-1, 5, 1 + N // 6).round(2), percent
 
 
 @homework.exercise(
@@ -147,7 +147,7 @@ def _(y, predictions, new_predictions, percent):
 
 
 def slimes_and_fights(rng):
-    for T, N in (1, 3), (2, 1), (3, 3), (4, 8), (6, 25):
+    for T, N in (1, 3), (2, 1), (3, 3), (2, 5), (4, 8), (6, 25):
         prior = rng.integers(1, 9, T)
         P = rng.uniform(0.2, 0.8, (T, N)).round(2)
         y = rng.permutation(np.arange(N) % 2)
@@ -230,7 +230,7 @@ def _(P, y, trust, p_next):
 
 
 def recipes(rng):
-    for N, D, count in (6, 3, 1), (10, 4, 4), (15, 5, 3), (25, 6, 4), (50, 8, 5):
+    for N, D, count in (6, 3, 1), (10, 4, 4), (15, 6, 4), (25, 7, 5), (30, 9, 6), (50, 10, 7):
         shared = rng.normal(0, 1, (N, 2)) @ rng.normal(0, 1, (2, D))
         X = (shared + rng.normal(0, 0.6, (N, D))) * rng.uniform(0.5, 3, D) + rng.uniform(0, 20, D)
         yield X.round(2), (X @ rng.normal(0, 1, D) + rng.normal(30, 1, N)).round(2), count

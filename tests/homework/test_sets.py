@@ -223,6 +223,27 @@ def test_the_hidden_inputs_tell_the_solution_and_each_slip_apart(problem):
         assert not agree(results[second], results[first], scheme.tolerance), (first, second)
 
 
+# The slips that go wrong only for a tie, at a limit or with nothing to average, by their position.
+RARELY_WRONG = {
+    "largest_residual": [2],
+    "cheapest_threshold": [2],
+    "trusted_mine": [2],
+    "move_centres": [1, 2],
+}
+
+
+@each_problem
+def test_a_wrong_method_fails_too_often_for_half_of_the_points(problem):
+    scheme, cases = problem.scheme, problem.scheme.cases()
+    assert len(cases) >= 6
+    right = [
+        sum(agree(slip(*case), scheme.solution(*case), scheme.tolerance) for case in cases)
+        for _, slip in scheme.slips
+    ]
+    mostly_right = [i for i, count in enumerate(right) if count > len(cases) / 2]
+    assert mostly_right == RARELY_WRONG.get(problem.name, [])
+
+
 @each_problem
 def test_the_examples_are_not_hidden_inputs(problem):
     assert len(problem.examples) in (2, 3)
