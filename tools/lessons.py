@@ -113,32 +113,36 @@ def shrink_pictures(notebook, old_pngs):
         bundle["image/png"] = known.get(pixels(image), base64.b64encode(file.getvalue()).decode())
 
 
-def formatted(notebook):
-    """The notebook with its code laid out by ruff."""
-    command = [sys.executable, "-m", "ruff", "format", "--stdin-filename", "lesson.ipynb"]
+def ruff(notebook, *options):
+    """The notebook as ruff leaves it, after `ruff format` for example."""
+    command = [sys.executable, "-m", "ruff", *options, "--stdin-filename", "lesson.ipynb"]
     text = subprocess.check_output(
         command, input=nbformat.writes(notebook), encoding="utf-8", cwd=ROOT
     )
     return nbformat.reads(text, as_version=4)
 
 
-def execute(notebook):
-    """Run every cell in a fresh kernel of this Python."""
+def execute(notebook, folder):
+    """Run every cell in a fresh kernel of this Python, in this folder."""
     kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(
         notebook,
         km=kernel,
         coalesce_streams=True,
-        resources={"metadata": {"path": NOTEBOOKS}},
+        resources={"metadata": {"path": folder}},
     )
     client.execute(cleanup_kc=True, stderr=subprocess.DEVNULL)
 
 
 def refresh(source, target):
     """Run `source` and store it as `target`. Return whether that changed; raise if it is unfit."""
+    return store(ruff(read(source), "format"), target)
+
+
+def store(notebook, target):
+    """As `refresh`, for a notebook that has been read."""
     old = target.read_bytes() if target.exists() else b""
-    notebook = formatted(read(source))
-    execute(notebook)
+    execute(notebook, target.parent)
     normalise(notebook)
     if found := faults(notebook):
         raise ValueError("\n".join(found))
@@ -165,7 +169,7 @@ def write_draft(source, target):
 def find(name):
     """The file of this name, or else the lessons whose names start so."""
     path = Path(name)
-    if found := [path] if path.is_file() else sorted(NOTEBOOKS.glob(f"{path.name}*.ipynb")):
+    if found := [path] if path.is_file() else sorted(NOTEBOOKS.glob(f"{name}*.ipynb")):
         return found
     raise argparse.ArgumentTypeError(f"no file or lesson is called {name!r}")
 

@@ -1,6 +1,7 @@
 """Check that a lesson's slides fit 1280 × 720, in Chromium, and save pictures to look at.
 
     uv run tools/slides.py 03           slides and the notebook's page, in build/slides/03_x/
+    uv run tools/slides.py zh/03        the Chinese edition
     uv run tools/slides.py 03 --dark    in the dark theme
 
 Each sheet-N.png holds twelve slides, and each page-N.png two long parts of the page.
@@ -130,17 +131,21 @@ def main():
     parser.add_argument("--dark", action="store_true", help="use the dark theme")
     options = parser.parse_args()
 
-    faults = []
+    faults, home = [], options.name[0].parent
+    language = "en" if home == lessons.NOTEBOOKS else home.name
     with (
         tempfile.TemporaryDirectory() as course,
-        lab.serve(Path(course), settings=DARK if options.dark else None) as server,
+        lab.serve(
+            Path(course), f"--language={language}", settings=DARK if options.dark else None
+        ) as server,
         lab.chromium() as browser,
     ):
         for path in options.name:
-            folder = lessons.ROOT / "build" / "slides" / path.stem
+            name = path.relative_to(lessons.NOTEBOOKS)
+            folder = lessons.ROOT / "build" / "slides" / name.with_suffix("")
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir(parents=True)
-            lesson = lab.Notebook(browser.new_page(viewport=SCREEN), server, path.name)
+            lesson = lab.Notebook(browser.new_page(viewport=SCREEN), server, name.as_posix())
             found = check(lesson, folder)
             lesson.close()
             print(*found or ["Every slide fits."], f"The pictures are in {folder}", sep="\n")

@@ -11,18 +11,27 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from slimeml import languages
 from slimeml.jupyter import first_release
 from slimeml.jupyter.content import content_digest
 from slimeml.jupyter.record import answered, write_whole
+from slimeml.languages import tr
 
 RECORD = ".slimeml.json"
 RECORD_VERSION = 2
 
 
-def shipped_lessons() -> dict[str, bytes]:
-    """Each notebook that comes with the package, by file name."""
-    entries = sorted(files("slimeml.notebooks").iterdir(), key=lambda entry: entry.name)
-    return {entry.name: entry.read_bytes() for entry in entries if entry.name.endswith(".ipynb")}
+def place(language: str) -> str:
+    """Where a language's lessons are, in the package and in the folder: English is at the top."""
+    return "" if language == "en" else f"{language}/"
+
+
+def shipped_lessons(language: str | None = None) -> dict[str, bytes]:
+    """The package's notebooks in one language, or in all, by their paths in the folder."""
+    top = Path(str(files("slimeml.notebooks")))
+    wanted = [language] if language else languages.available()
+    paths = [path for one in wanted for path in sorted(top.glob(f"{place(one)}*.ipynb"))]
+    return {path.relative_to(top).as_posix(): path.read_bytes() for path in paths}
 
 
 def read_record(folder: Path) -> dict[str, Any]:
@@ -32,29 +41,47 @@ def read_record(folder: Path) -> dict[str, Any]:
         version = record["version"]
         if version in (1, RECORD_VERSION):
             content = {} if version == 1 else dict(record["content"])
-            return {"version": version, "sha256": dict(record["sha256"]), "content": content}
+            known = {"sha256": dict(record["sha256"]), "content": content}
+            return {"version": version, "language": record.get("language", "en"), **known}
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         pass
-    return {"version": None, "sha256": {}, "content": {}}
+    return {"version": None, "language": None, "sha256": {}, "content": {}}
 
 
-def copy_lessons(folder: Path) -> list[str]:
-    """Add missing lessons and update those that hold no work. Return what to tell the learner."""
-    folder.mkdir(parents=True, exist_ok=True)
+def language_of(folder: Path) -> str:
+    """The language that was last asked for in this folder, or else that of the system."""
+    language = read_record(folder)["language"]
+    return language if language in languages.available() else languages.of_system()
+
+
+def copy_lessons(folder: Path, asked: str | None = None) -> list[str]:
+    """Add missing lessons and update those that hold no work. Return what to tell the learner.
+
+    `asked` is a language, which the folder then remembers. Other languages are left as they are.
+    """
+    language = asked or language_of(folder)
+    (folder / place(language)).mkdir(parents=True, exist_ok=True)
     record = read_record(folder)
+    record["language"] = asked or record["language"]
     news = []
-    for name, lesson in shipped_lessons().items():
+    for name, lesson in shipped_lessons(language).items():
         path, latest = folder / name, sha256(lesson).hexdigest()
         if not path.exists():
             write_whole(path, lesson)
         elif record["sha256"].get(name) != latest and (copy := path.read_bytes()) != lesson:
             if _unedited(copy, name, record) and not answered(path):
                 write_whole(path, lesson)
-                news.append(f"{name} is now the newest version. You had not changed it.")
+                news.append(
+                    tr("{name} is now the newest version. You had not changed it.", name=name)
+                )
             elif content_digest(lesson) not in (content_digest(copy), record["content"].get(name)):
                 news.append(
-                    f"Your {name} was kept as it is. The course now has another version of it. "
-                    f"To have both, rename yours to {_free_name(path)} and start slimeml again."
+                    tr(
+                        "Your {name} was kept as it is. The course now has another version of it. "
+                        "To have both, rename yours to {other} and start slimeml again.",
+                        name=name,
+                        other=_free_name(path),
+                    )
                 )
                 continue
         record["sha256"][name], record["content"][name] = latest, content_digest(lesson)

@@ -1,12 +1,18 @@
 """The `slimeml` command: copy the lessons to a working folder and open them in JupyterLab."""
 
+import argparse
+import json
+import shutil
 import sys
-from importlib.metadata import version
+from importlib.metadata import entry_points, version
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from slimeml import languages
 from slimeml.jupyter import WIDGET_VIEW
-from slimeml.jupyter.folder import copy_lessons, shipped_lessons
+from slimeml.jupyter.folder import copy_lessons, language_of, place, shipped_lessons
+from slimeml.languages import phrase, tr
 
 DEFAULT_FOLDER = "~/slimeml-lessons"
 FIRST_LESSON = "00_start_here.ipynb"
@@ -14,14 +20,24 @@ LAB_FILES = Path(__file__).parent / "lab"  # JupyterLab's settings, styles and e
 # An upload crosses the websocket as one message, and Tornado hangs up on one over 10 MiB.
 MAX_MESSAGE_BYTES = 256 * 2**20
 
-USAGE = f"""\
-usage: slimeml [FOLDER] [JupyterLab options]
+USAGE = phrase(
+    """\
+usage: slimeml [FOLDER] [--language CODE] [JupyterLab options]
 
-Copy the lessons to FOLDER (by default {DEFAULT_FOLDER}) and open the first in JupyterLab.
+Copy the lessons to FOLDER (by default {folder}) and open the first in JupyterLab.
 A lesson that you have edited or answered is never replaced.
 
-FOLDER comes first. The options go to JupyterLab: `jupyter lab --help` lists them.
+CODE is one of these: {codes}. The folder remembers it.
+Without it, a new folder follows the language of your system.
+
+FOLDER comes first. The other options go to JupyterLab: `jupyter lab --help` lists them.
 For example: slimeml my-lessons --port 9000 --no-browser"""
+)
+
+
+def usage() -> str:
+    codes = ", ".join(f"{code} ({languages.name(code)})" for code in languages.available())
+    return tr(USAGE, folder=DEFAULT_FOLDER, codes=codes)
 
 
 def drop_widgets(notebook: dict[str, Any]) -> None:
@@ -37,6 +53,14 @@ def before_saving(model: dict[str, Any], **_: Any) -> None:
     """Jupyter's pre-save hook. Without it, a reopened lesson says "model not found"."""
     if model.get("type") == "notebook" and model.get("content"):
         drop_widgets(model["content"])
+
+
+def read_language(arguments: list[str]) -> tuple[str | None, list[str]]:
+    """The language that is asked for, if there is one, and the other arguments."""
+    parser = argparse.ArgumentParser("slimeml", add_help=False, allow_abbrev=False)
+    parser.add_argument("--language", choices=languages.available())
+    known, others = parser.parse_known_args(arguments)
+    return known.language, others
 
 
 def read_arguments(arguments: list[str]) -> tuple[Path, list[str]]:
@@ -58,7 +82,8 @@ def read_arguments(arguments: list[str]) -> tuple[Path, list[str]]:
         server_options[name] for name in ("root_dir", "notebook_dir") if name in server_options
     ]
     if strays:
-        sys.exit(f"slimeml: give one folder, before any option. Found: {strays[0]}\n\n{USAGE}")
+        fault = tr("slimeml: give one folder, before any option. Found: {word}", word=strays[0])
+        sys.exit(f"{fault}\n\n{usage()}")
     return Path(folder).expanduser().resolve(), options
 
 
@@ -69,7 +94,16 @@ def listen_now(server: Any) -> None:
     server._bind_http_server_tcp = lambda: True
 
 
-def serve(folder: Path, options: list[str]) -> None:
+def write_settings(settings: Path, language: str) -> None:
+    """Put the course's defaults for JupyterLab in this folder, with the language of its menus."""
+    packs = sorted(entry_points(group="jupyterlab.languagepack").names)  # such as zh_CN
+    locale = next((pack for pack in packs if pack.split("_")[0] == language), "en")
+    shutil.copy(LAB_FILES / "overrides.json5", settings)
+    menus = {"@jupyterlab/translation-extension:plugin": {"locale": locale}}
+    (settings / "overrides.json").write_text(json.dumps(menus), encoding="utf-8")
+
+
+def serve(folder: Path, language: str, settings: Path, options: list[str]) -> None:
     """Run JupyterLab on the folder until it is stopped. Token and address stay Jupyter's own."""
     from jupyterlab.labapp import LabApp
     from traitlets.config import Config
@@ -78,8 +112,8 @@ def serve(folder: Path, options: list[str]) -> None:
 
     defaults = Config()
     defaults.ServerApp.allow_root = True  # containers
-    defaults.LabApp.default_url = f"/lab/tree/{FIRST_LESSON}"
-    defaults.LabApp.app_settings_dir = str(LAB_FILES)
+    defaults.LabApp.default_url = f"/lab/tree/{place(language)}{FIRST_LESSON}"
+    defaults.LabApp.app_settings_dir = str(settings)
     defaults.LabApp.custom_css = True
     defaults.LabApp.extra_labextensions_path = [str(LAB_FILES)]
     # The three things that JupyterLab would fetch from the internet.
@@ -102,33 +136,46 @@ def serve(folder: Path, options: list[str]) -> None:
 
 
 def main() -> None:
-    """Run `slimeml [FOLDER] [JupyterLab options]`."""
-    arguments = sys.argv[1:]
+    """Run `slimeml [FOLDER] [--language CODE] [JupyterLab options]`."""
+    asked, arguments = read_language(sys.argv[1:])
+    languages.use(asked or languages.of_system())
     if {"-h", "--help", "--help-all"} & set(arguments):
-        print(USAGE)
+        print(usage())
         return
     if "--version" in arguments:
         print("slimeml", version("slimeml"))
         return
     if int(version("ipywidgets").split(".")[0]) < 8:
         sys.exit(
-            f"slimeml: JupyterLab cannot show the sliders of ipywidgets {version('ipywidgets')}.\n"
-            'Get version 8, then start again: python -m pip install --upgrade "ipywidgets>=8"'
+            tr(
+                "slimeml: JupyterLab cannot show the sliders of ipywidgets {version}.\n"
+                'Get version 8, then start again: python -m pip install --upgrade "ipywidgets>=8"',
+                version=version("ipywidgets"),
+            )
         )
 
     folder, options = read_arguments(arguments)
     from slimeml.jupyter.trust import trust_lessons
 
     try:
+        language = asked or language_of(folder)
+        languages.use(language)
         trust_lessons(folder)
-        news = copy_lessons(folder)
+        news = copy_lessons(folder, asked)
     except OSError as error:
         sys.exit(
-            f"slimeml: cannot keep the lessons in {folder}: {error}\n"
-            "To use another folder, write its name after the command: slimeml my-lessons"
+            tr(
+                "slimeml: cannot keep the lessons in {folder}: {error}\n"
+                "To use another folder, write its name after the command: slimeml my-lessons",
+                folder=folder,
+                error=error,
+            )
         )
-    print(f"Your lessons are in {folder}", *news, sep="\n", flush=True)
-    serve(folder, options)
+    where = tr("Your lessons are in {folder}", folder=folder / place(language))
+    print(where, *news, sep="\n", flush=True)
+    with TemporaryDirectory() as settings:
+        write_settings(Path(settings), language)
+        serve(folder, language, Path(settings), options)
 
 
 if __name__ == "__main__":

@@ -4,11 +4,14 @@ Each folder here holds one language. docs/translating.md says how they are made.
 """
 
 import gettext
+import locale
+from collections.abc import Callable
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
 
 _catalogue = gettext.NullTranslations()
+on_change: list[Callable[[], None]] = []  # `use` calls these: the figures change their font
 
 
 def available() -> list[str]:
@@ -24,10 +27,28 @@ def catalogue(language: str) -> gettext.NullTranslations:
     return gettext.translation("slimeml", FOLDER, [language], fallback=True)
 
 
+def name(language: str) -> str:
+    """A language's own name for itself."""
+    # Translators: write the name of your own language here.
+    return catalogue(language).gettext(phrase("English"))
+
+
+def of_system() -> str:
+    """The language of this computer's user, if the course has it. Otherwise English."""
+    try:
+        setting, _ = locale.getdefaultlocale(("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    except ValueError:  # the setting names no language
+        return "en"
+    language = str(setting).split("_")[0]
+    return language if language in available() else "en"
+
+
 def use(language: str) -> None:
     """From now on, write cards, labels and error messages in this language, such as "zh"."""
     global _catalogue
     _catalogue = catalogue(language)
+    for function in on_change:
+        function()
 
 
 def current() -> str:

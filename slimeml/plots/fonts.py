@@ -1,40 +1,57 @@
-"""Fonts for Chinese and Japanese, which share many characters but draw them differently."""
+"""Fonts for Chinese and Japanese, which share many characters but draw them differently.
+
+Each language's folder in slimeml/languages has a font, with the characters in everyday use.
+"""
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
 from typing import Any
 
+import matplotlib as mpl
 from matplotlib.category import StrCategoryFormatter
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
 
-NO_FONT = (
-    "No font on this computer has some of the letters in this picture. For Chinese or Japanese, "
-    "install Noto Sans CJK (apt install fonts-noto-cjk). Then delete the folder that "
-    "matplotlib.get_cachedir() names, and restart the kernel."
+from slimeml import languages
+from slimeml.languages import phrase
+
+NO_FONT = phrase(
+    "No font on this computer has some of the letters in this picture. For rare Chinese or "
+    "Japanese characters, install Noto Sans CJK (apt install fonts-noto-cjk). Then delete the "
+    "folder that matplotlib.get_cachedir() names, and restart the kernel."
 )
-_CHINESE_FONTS = [
-    *("Noto Sans CJK SC", "Noto Sans SC", "Source Han Sans SC", "Hiragino Sans GB"),
-    *("Microsoft YaHei", "SimHei", "WenQuanYi Zen Hei", "Arial Unicode MS"),
-]
-_JAPANESE_FONTS = [
-    *("Noto Sans CJK JP", "Noto Sans JP", "Source Han Sans", "Hiragino Sans"),
-    *("Yu Gothic", "MS Gothic", "IPAexGothic", "IPAGothic"),
+_LARGE_FONTS = [
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Noto Sans SC", "Noto Sans JP", "Source Han Sans SC"),
+    *("Hiragino Sans GB", "Microsoft YaHei", "Yu Gothic", "WenQuanYi Zen Hei", "Arial Unicode MS"),
 ]
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa\uff66-\uff9d]")
 _HAN = re.compile("[\u4e00-\u9fff]")
 
 
-def _first_installed(names: list[str]) -> list[str]:
+@cache
+def _add(font: Path) -> str:
+    """Give a font file to matplotlib, and return the font's name."""
+    fontManager.addfont(font)
+    return fontManager.ttflist[-1].name
+
+
+def families(language: str) -> list[str]:
+    """The fonts for a text in this language. Each letter comes from the first one that has it."""
+    fonts = sorted(languages.FOLDER.glob("*/*.otf"), reverse=True)  # Chinese, if nothing is known
+    fonts.sort(key=lambda font: font.parent.name != language)
     installed = {font.name for font in fontManager.ttflist}
-    return [name for name in names if name in installed][:1]
+    return ["DejaVu Sans", *map(_add, fonts), *[n for n in _LARGE_FONTS if n in installed][:1]]
 
 
-# matplotlib takes each letter from the first of these families that has it.
-_CHINESE, _JAPANESE = _first_installed(_CHINESE_FONTS), _first_installed(_JAPANESE_FONTS)
-FAMILIES = ["DejaVu Sans", *_CHINESE, *_JAPANESE]
-JAPANESE_FAMILIES = ["DejaVu Sans", *_JAPANESE, *_CHINESE]
+def choose() -> None:
+    """Draw new figures in the font of the language in use."""
+    mpl.rcParams["font.family"] = families(languages.current())
+
+
+languages.on_change.append(choose)
 
 
 def is_japanese(text: str) -> bool:
@@ -49,10 +66,11 @@ def is_japanese(text: str) -> bool:
 def match_language(figure: Figure) -> None:
     """If any of the figure's text is Japanese, put the Japanese font first for all of it."""
     texts = list(_texts(figure))
-    if is_japanese("".join(text.get_text() for text in texts)):
+    if languages.current() != "ja" and is_japanese("".join(text.get_text() for text in texts)):
+        usual, japanese = families(languages.current()), families("ja")
         for text in texts:
-            if text.get_fontfamily() == FAMILIES:
-                text.set_fontfamily(JAPANESE_FAMILIES)
+            if text.get_fontfamily() == usual:
+                text.set_fontfamily(japanese)
 
 
 def _texts(part: Any) -> Iterator[Text]:

@@ -7,7 +7,7 @@ import matplotlib as mpl
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.rcsetup import cycler
 
-from slimeml.plots.fonts import FAMILIES
+from slimeml.plots import fonts
 
 DATA = "#2b2b2b"  # what the model learns from
 FIT = "#0072b2"  # what the model says
@@ -22,7 +22,6 @@ SIGNED = LinearSegmentedColormap.from_list("signed", [ERROR, "white", FIT])  # â
 
 mpl.rcParams.update(
     {
-        "font.family": FAMILIES,
         "font.size": 11,
         "text.hinting": "no_hinting",  # so text keeps its place when the picture sharpens
         "axes.labelsize": 12,
@@ -38,3 +37,4 @@ mpl.rcParams.update(
         "lines.linewidth": 2.2,
     }
 )
+fonts.choose()

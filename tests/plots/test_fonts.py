@@ -1,14 +1,14 @@
-"""Chinese labels get the Chinese font, and Japanese labels the Japanese one."""
+"""Chinese labels get the package's Chinese font, and Japanese labels its Japanese one."""
 
 import matplotlib as mpl
 import numpy as np
 import pytest
 
-from slimeml import Panels
+from slimeml import Panels, languages
 from slimeml.explorer.canvas import Canvas
 from slimeml.plots import fonts
 
-CHINESE, JAPANESE = "Noto Sans CJK SC", "Noto Sans CJK JP"
+CHINESE, JAPANESE = "slimeml-zh", "slimeml-ja"
 WAYS = {
     "label": lambda ax, text: ax.set_xlabel(text),
     "legend": lambda ax, text: ax.legend(ax.plot([0, 1]), [text]),
@@ -24,14 +24,24 @@ def pixels(draw, text):
 
 
 @pytest.mark.parametrize("way", WAYS)
-@pytest.mark.parametrize(("text", "font"), [("直径误差", CHINESE), ("直径の誤差", JAPANESE)])
-def test_each_language_is_drawn_in_its_own_font(way, text, font):
-    if not {CHINESE, JAPANESE} <= set(fonts.FAMILIES):
-        pytest.skip("needs both Noto fonts, and matplotlib 3.11 to find them")
-    drawn = pixels(WAYS[way], text)
-    for family in CHINESE, JAPANESE:
-        with mpl.rc_context({"font.family": ["DejaVu Sans", family]}):
-            assert np.array_equal(drawn, pixels(WAYS[way], text)) == (family == font)
+@pytest.mark.parametrize(
+    ("language", "text", "font"),
+    [
+        ("en", "直径之差", CHINESE),
+        ("en", "直径の差", JAPANESE),
+        ("zh", "直径", CHINESE),
+        ("ja", "直径", JAPANESE),
+    ],
+)
+def test_each_language_is_drawn_in_its_own_font(way, language, text, font):
+    try:
+        languages.use(language)
+        drawn = pixels(WAYS[way], text)
+        for family in CHINESE, JAPANESE:
+            with mpl.rc_context({"font.family": ["DejaVu Sans", family]}):
+                assert np.array_equal(drawn, pixels(WAYS[way], text)) == (family == font)
+    finally:
+        languages.use("en")
 
 
 def test_japanese_is_told_by_its_kana_or_its_own_characters():
