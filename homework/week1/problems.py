@@ -3,8 +3,7 @@
 You and your slime have become known in the market, and people now bring you their questions about
 bread. This homework uses lessons 00 and 01, and takes about 75 minutes.
 
-Arrays are NumPy arrays, and their positions count from 0. Do not change the arrays that your
-function is given, and do not round your results.
+Arrays are NumPy arrays, and their positions count from 0. Do not round your results.
 """
 
 from itertools import combinations

@@ -3,8 +3,7 @@
 This week the slime works in the market in the morning, and in the dungeon in the afternoon. This
 homework uses lessons 02 and 03, and takes about 80 minutes.
 
-Arrays are NumPy arrays, and their positions count from 0. Do not change the arrays that your
-function is given, and do not round your results.
+Arrays are NumPy arrays, and their positions count from 0. Do not round your results.
 """
 
 import numpy as np

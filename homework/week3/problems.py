@@ -3,8 +3,7 @@
 The slime now learns step by step, and the doors of the dungeon are getting harder. This homework
 uses lessons 04 and 05, and takes about 90 minutes.
 
-Arrays are NumPy arrays, and their positions count from 0. Do not change the arrays that your
-function is given, and do not round your results.
+Arrays are NumPy arrays, and their positions count from 0. Do not round your results.
 """
 
 import numpy as np

@@ -3,8 +3,7 @@
 The town's doctor has heard about your slime, and asks you to study her potions. This homework uses
 lessons 06 and 07, and takes about 85 minutes.
 
-Arrays are NumPy arrays, and their positions count from 0. Do not change the arrays that your
-function is given, and do not round your results.
+Arrays are NumPy arrays, and their positions count from 0. Do not round your results.
 """
 
 import numpy as np

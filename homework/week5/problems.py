@@ -3,8 +3,7 @@
 The guild has two kinds of work for your slime: its miners need maps, and its clerks need forecasts.
 This homework uses lessons 08 and 09, and takes about 80 minutes.
 
-Arrays are NumPy arrays, and their positions count from 0. Do not change the arrays that your
-function is given, and do not round your results.
+Arrays are NumPy arrays, and their positions count from 0. Do not round your results.
 """
 
 import numpy as np

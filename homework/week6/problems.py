@@ -4,8 +4,7 @@ The guild now has many slimes, and they do not always agree. This homework follo
 lessons 10, 11 and 12. Each problem explains all that it needs beyond lesson 09. It takes about 80
 minutes.
 
-Arrays are NumPy arrays, and their positions count from 0. Do not change the arrays that your
-function is given, and do not round your results.
+Arrays are NumPy arrays, and their positions count from 0. Do not round your results.
 """
 
 import numpy as np

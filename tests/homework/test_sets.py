@@ -17,6 +17,7 @@ from sklearn.model_selection import LeaveOneGroupOut, TimeSeriesSplit, cross_val
 
 from quoting import quotes
 from slimeml.exercises.marking import SOLVED
+from slimeml.exercises.markup import to_html, to_markdown
 from slimeml.exercises.values import agree, describe
 
 HERE = Path(__file__).parent
@@ -190,6 +191,12 @@ def test_a_set_has_twenty_points_and_rises_in_difficulty(homework):
     assert points == sorted(points)
     assert sum(points) + question.points == 20
     assert question.guide.count("\n- ") == question.points
+
+
+@pytest.mark.parametrize("homework", SETS.values(), ids=SETS)
+def test_every_formula_is_typeset(homework):
+    for text in homework.texts():
+        assert not re.search(r"[$\\]", to_html(to_markdown(text))), text
 
 
 @each_problem
