@@ -21,6 +21,7 @@ dependencies:
   - scipy>=1.13
   - statsmodels>=0.14
   # For the tests
+  - babel>=2.16
   - jupytext>=1.16
   - nbval>=0.11
   - openpyxl>=3.1
@@ -31,5 +32,7 @@ dependencies:
   - pip
   - pip:
       - chardet>=7.8
+      - jupyterlab-language-pack-ja-JP>=4.4
+      - jupyterlab-language-pack-zh-CN>=4.4
       - playwright>=1.50  # conda-forge's package of this name is the Node.js one
       - -e .

@@ -1,12 +1,13 @@
 """The `slimeml` command: copy the lessons to a working folder and open them in JupyterLab."""
 
 import argparse
+import atexit
 import json
 import shutil
 import sys
 from importlib.metadata import entry_points, version
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from typing import Any
 
 from slimeml import languages
@@ -94,26 +95,29 @@ def listen_now(server: Any) -> None:
     server._bind_http_server_tcp = lambda: True
 
 
-def write_settings(settings: Path, language: str) -> None:
-    """Put the course's defaults for JupyterLab in this folder, with the language of its menus."""
+def lab_settings(language: str) -> Path:
+    """A temporary folder with the course's defaults for JupyterLab, and the menus' language."""
+    settings = Path(mkdtemp())
+    atexit.register(shutil.rmtree, settings, ignore_errors=True)
     packs = sorted(entry_points(group="jupyterlab.languagepack").names)  # such as zh_CN
     locale = next((pack for pack in packs if pack.split("_")[0] == language), "en")
     shutil.copy(LAB_FILES / "overrides.json5", settings)
     menus = {"@jupyterlab/translation-extension:plugin": {"locale": locale}}
     (settings / "overrides.json").write_text(json.dumps(menus), encoding="utf-8")
+    return settings
 
 
-def serve(folder: Path, language: str, settings: Path, options: list[str]) -> None:
+def serve(folder: Path, options: list[str]) -> None:
     """Run JupyterLab on the folder until it is stopped. Token and address stay Jupyter's own."""
     from jupyterlab.labapp import LabApp
     from traitlets.config import Config
 
     from slimeml.jupyter.trust import LessonHandler, code_of
 
-    defaults = Config()
+    language, defaults = language_of(folder), Config()
     defaults.ServerApp.allow_root = True  # containers
     defaults.LabApp.default_url = f"/lab/tree/{place(language)}{FIRST_LESSON}"
-    defaults.LabApp.app_settings_dir = str(settings)
+    defaults.LabApp.app_settings_dir = str(lab_settings(language))
     defaults.LabApp.custom_css = True
     defaults.LabApp.extra_labextensions_path = [str(LAB_FILES)]
     # The three things that JupyterLab would fetch from the internet.
@@ -173,9 +177,7 @@ def main() -> None:
         )
     where = tr("Your lessons are in {folder}", folder=folder / place(language))
     print(where, *news, sep="\n", flush=True)
-    with TemporaryDirectory() as settings:
-        write_settings(Path(settings), language)
-        serve(folder, language, Path(settings), options)
+    serve(folder, options)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ def edition(text):
 def course(monkeypatch):
     """The shipped lessons, as a dictionary that a test can change."""
     lessons = {FIRST: edition("a"), "01_b.ipynb": edition("b"), "refresher.ipynb": edition("r")}
-    monkeypatch.setattr(working_folder, "shipped_lessons", lambda: lessons)
+    monkeypatch.setattr(working_folder, "shipped_lessons", lambda language: lessons)
     return lessons
 
 

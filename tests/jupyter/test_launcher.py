@@ -1,10 +1,13 @@
 """The `slimeml` command: its arguments, and the server that it starts."""
 
 import json
+import re
+import shutil
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import Request
@@ -16,8 +19,9 @@ from jupyter_client.session import Session
 from jupyter_server.serverapp import ServerApp
 
 import lab
+from slimeml import languages
 from slimeml.jupyter import launcher
-from slimeml.jupyter.folder import shipped_lessons
+from slimeml.jupyter.folder import language_of, shipped_lessons
 from slimeml.jupyter.trust import code_of
 
 
@@ -190,3 +194,53 @@ def test_a_60_megabyte_message_reaches_the_kernel(server):
         assert any(reply["channel"] == "shell" for reply in replies)
     finally:
         channels.close()
+
+
+@pytest.fixture
+def system(monkeypatch):
+    """A function that sets the language of the system."""
+    for name in "LANGUAGE", "LC_ALL", "LC_MESSAGES":
+        monkeypatch.delenv(name, raising=False)
+    yield lambda setting: monkeypatch.setenv("LANG", setting)
+    languages.use("en")
+
+
+@pytest.mark.parametrize(
+    ("setting", "place"),
+    [("zh_CN.UTF-8", "zh"), ("ja_JP.UTF-8", "ja"), ("fr_FR.UTF-8", ""), ("C", ""), ("odd", "")],
+)
+def test_a_new_folder_follows_the_system(slimeml, system, setting, place):
+    system(setting)
+    folder, _ = slimeml()
+    assert {path.parent for path in folder.rglob("*.ipynb")} == {folder / place}
+
+
+def test_a_folder_remembers_the_language_and_keeps_the_work_in_the_others(slimeml, system):
+    system("ja_JP.UTF-8")
+    folder, options = slimeml("--language", "en", "--port=9")
+    assert options == ["--port=9"]
+    work = {folder / launcher.FIRST_LESSON: b"mine", folder / "zh" / launcher.FIRST_LESSON: b"too"}
+    slimeml("--language=zh")
+    for path, content in work.items():
+        path.write_bytes(content)
+    for arguments, language in [((), "zh"), (("--language=ja",), "ja"), (("--language=en",), "en")]:
+        slimeml(*arguments)
+        assert language_of(folder) == languages.current() == language
+    assert {path: path.read_bytes() for path in work} == work
+
+
+def test_a_folder_of_the_first_release_stays_english_until_asked(slimeml, system, tmp_path):
+    system("zh_CN.UTF-8")
+    shutil.unpack_archive(Path(__file__).with_name("released_folder.zip"), tmp_path / "old")
+    for _ in range(2):  # the first start rewrites the record
+        folder, _ = slimeml("old")
+        assert language_of(folder) == "en" and not (folder / "zh").exists()
+    slimeml("old", "--language", "zh")
+    assert (folder / "zh" / launcher.FIRST_LESSON).exists()
+
+
+def test_an_unknown_language_is_refused_with_the_known_ones(slimeml, tmp_path, capsys):
+    with pytest.raises(SystemExit):
+        slimeml("--language", "xx")
+    assert re.search("xx.*en.*ja.*zh", capsys.readouterr().err)
+    assert not list(tmp_path.iterdir())
