@@ -85,7 +85,10 @@ ENGLISH = (
     "The **slope** (斜率 / 傾き) $w = 2$ of eleven loaves is −0.5, or 344 million: "
     "see `fit` in [lesson 01](01.ipynb), {name}."
 )
-CHINESE = "11 个面包的**斜率**（slope）$w=2$ 是 −0.5，即 3.44 亿：见[第 01 课](01.ipynb)的 `fit`，{name}。"
+CHINESE = (
+    "11 个面包的**斜率**（slope）$w=2$ 是 −0.5，即 3.44 亿："
+    "见[第 01 课](01.ipynb)的 `fit`，{name}。"
+)
 
 
 def test_a_good_translation_may_reorder_and_write_words_as_digits():
@@ -97,7 +100,7 @@ def test_a_good_translation_may_reorder_and_write_words_as_digits():
     [
         ("w=2", "w=3", "formula"),
         ("0.5", "0.6", "number"),
-        ("−0.5", "0.5", "negative"),
+        ("−0.5", "0.5", "lacks the number -0.5"),
         ("11", "17", "no number 17"),
         ("3.44 亿", "344 亿", "number"),
         ("`fit`", "`拟合`", "code"),

@@ -107,7 +107,7 @@ def test_the_record_has_its_documented_form(course, tmp_path):
     record = json.loads((tmp_path / RECORD).read_bytes())
     assert set(record.pop("content")) == set(course)
     digests = {name: sha256(lesson).hexdigest() for name, lesson in course.items()}
-    assert record == {"version": 2, "sha256": digests}
+    assert record == {"version": 2, "language": None, "sha256": digests}
 
 
 def test_missing_lessons_are_added_and_untouched_ones_updated(course, tmp_path):

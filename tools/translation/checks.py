@@ -7,8 +7,7 @@ import unicodedata
 from translation.prose import CODE, FORMULA, FORMULA_WORDS, LINK_TARGET
 
 FIELD = re.compile(r"(?<!\{)\{\w+(?:[!:.\[][^{}]*)?\}")
-NUMBER = re.compile(r"(?<![\d.])\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:e[-+−]?\d+)?", re.ASCII)
-MINUS = re.compile(rf"(?<![\w)] )(?<![A-Za-z0-9)])−({NUMBER.pattern})", re.ASCII)
+NUMBER = re.compile(r"(?<![\d.])−?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:e[-+−]?\d+)?", re.ASCII)
 BLOCK = re.compile(r"^(?:#+ | *- | *\d+\. |\|)", re.MULTILINE)
 GLOSSED_TERM = re.compile(r"\*\*([^*]+)\*\* \([^()/]+ / [^()/]+\)")
 GLOSS = re.compile(r" \([^()/]*[\u3040-\u9fff][^()/]* / [^()/]+\)")
@@ -23,7 +22,7 @@ WORDS = (
 )
 VALUES = [*range(4, 21), *range(30, 101, 10), 1e3, 1e6]
 NUMBER_WORDS = dict(zip(WORDS.split(), VALUES, strict=True))
-KINDS = "formula", "code", "link", "field", "negative number"
+KINDS = "formula", "code", "link", "field"
 
 
 def faults(english, translation, is_markdown):
@@ -48,7 +47,7 @@ def _fixed(text):
     formulas = {"".join(FORMULA_WORDS.sub("", found).split()) for found in FORMULA.findall(text)}
     text = FORMULA.sub("x", text)
     links, fields = LINK_TARGET.findall(text), FIELD.findall(text)
-    return formulas, code, set(links), set(fields), set(MINUS.findall(text))
+    return formulas, code, set(links), set(fields)
 
 
 def _words(text):
