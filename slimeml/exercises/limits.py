@@ -15,7 +15,6 @@ from typing import Any
 import numpy as np
 
 from slimeml.exercises.values import all_finite
-from slimeml.languages import tr
 
 LAPACK = tuple(inspect.unwrap(f).__code__ for f in (np.linalg.lstsq, np.linalg.svd))
 SECONDS = 3.0
@@ -94,7 +93,7 @@ class Watchdog:
     def _refuse_infinity(self, frame: FrameType, *_: Any) -> Any:
         """Given infinity, these NumPy functions can loop for ever where no trace reaches."""
         if not all_finite(frame.f_locals["a"]):
-            self._raise(frame, np.linalg.LinAlgError(tr("The matrix holds NaN or infinity.")))
+            self._raise(frame, np.linalg.LinAlgError("The matrix holds NaN or infinity."))
         return self._trace
 
     def _look(self, frame: FrameType) -> None:
