@@ -7,6 +7,7 @@ with serve(folder) as server, chromium() as browser:
 
 import contextlib
 import functools
+import http.server
 import json
 import os
 import re
@@ -14,6 +15,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import urllib.request
 from dataclasses import dataclass
@@ -33,6 +35,8 @@ BROWSERS = [
     r"%ProgramFiles(x86)%\Google\Chrome\Application\chrome.exe",
     r"%LocalAppData%\Google\Chrome\Application\chrome.exe",
 ]
+CLASSROOM = "classroom.test"  # this computer, but without the rights that localhost has
+FLAGS = ["--disable-quic", "--no-proxy-server", f"--host-resolver-rules=MAP {CLASSROOM} 127.0.0.1"]
 NO_NEWS = {"@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}}
 NO_PROXY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -50,7 +54,7 @@ def chromium():
         raise FileNotFoundError("Found neither Chromium nor Chrome: install one, or put it on PATH")
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=path, args=["--disable-quic"]) as browser,
+        playwright.chromium.launch(executable_path=path, args=FLAGS) as browser,
     ):
         yield browser
 
@@ -137,6 +141,32 @@ def _wait_until_up(process, runtime, folder, log):
     raise RuntimeError(f"JupyterLab did not start:\n{log.read_text('utf-8', 'replace')}")
 
 
+@contextlib.contextmanager
+def serve_files(folder):
+    """A plain file server on a free loopback port. It has a `.url`, and lists the files `.sent`."""
+    sent = []
+
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def copyfile(self, source, target):
+            content = source.read()
+            sent.append(SimpleNamespace(path=self.path, size=len(content)))
+            with contextlib.suppress(ConnectionError):  # the page was closed
+                target.write(content)
+
+        def log_message(self, *_):
+            pass
+
+    class FileServer(http.server.ThreadingHTTPServer):
+        request_queue_size = 64
+
+    with FileServer(("127.0.0.1", 0), functools.partial(Handler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield SimpleNamespace(url=f"http://127.0.0.1:{server.server_port}/", sent=sent)
+        finally:
+            server.shutdown()
+
+
 class Notebook:
     """One notebook, opened in a Playwright `page` with its kernel ready.
 
@@ -149,8 +179,11 @@ class Notebook:
         page.on("request", lambda request: self.requests.append(request.url))
         page.on("websocket", lambda socket: self.requests.append(socket.url))
         page.set_default_timeout(TIMEOUT * 1000)
-        page.goto(f"{server.url}lab/tree/{quote(name)}?reset&token={server.token}")
+        page.goto(self._address())
         self._wait_until_open()
+
+    def _address(self):
+        return f"{self.server.url}lab/tree/{quote(self.name)}?reset&token={self.server.token}"
 
     def _wait_until_open(self):
         page = self.page
@@ -234,6 +267,16 @@ class Notebook:
         for session in json.loads(self.server.request("api/sessions")):
             if session["path"] == self.name:
                 self.server.request(f"api/sessions/{session['id']}", "DELETE")
+
+
+class LiveNotebook(Notebook):
+    """One notebook on the website. Its `server` is the address of the site's live/ folder."""
+
+    def _address(self):
+        return f"{self.server}lab/index.html?path={quote(self.name)}"
+
+    def close(self):
+        self.page.close()
 
 
 def at_rest(explorer):

@@ -1,10 +1,11 @@
 // A prebuilt JupyterLab extension, written by hand so that it needs no build step.
 // JupyterLab looks for a module-federation container here: an object with `init` and `get`.
 (() => {
-  // Each module's default export is called once, with the application and `library`.
-  const MODULES = ["lessons", "slides"];
-
   const here = document.currentScript.src;
+  const load = (name) => import(new URL(`${name}.js`, here));
+  const { slimemlSite } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
+  // The host keeps the files and runs Python: the `slimeml` command, or the browser itself.
+  const modules = Promise.all([slimemlSite ? "site/site" : "server", "lessons", "slides"].map(load));
   let sharedPackages;
 
   /** One of JupyterLab's own packages, as in `await library("@jupyterlab/notebook")`. */
@@ -13,13 +14,14 @@
     return (await provider.get())();
   }
 
+  async function activate(app) {
+    const [makeHost, addLessons, addSlides] = (await modules).map((module) => module.default);
+    addSlides(app);
+    await addLessons(app, library, await makeHost(app, library));
+  }
+
   (window._JUPYTERLAB ??= {}).slimeml = {
     init: (packages) => void (sharedPackages = packages),
-    get: async () => () =>
-      MODULES.map((name) => ({
-        id: `slimeml:${name}`,
-        autoStart: true,
-        activate: async (app) => (await import(new URL(`${name}.js`, here))).default(app, library),
-      })),
+    get: async () => () => ({ id: "slimeml:course", autoStart: true, activate }),
   };
 })();

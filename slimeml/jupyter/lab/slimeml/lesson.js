@@ -31,10 +31,16 @@ export class Lesson {
     return (this.session.session?.kernel?.status ?? "dead") !== "dead";
   }
 
+  /** The notebook as the host is told of it. */
+  get code() {
+    const cells = codeCells(this.panel).map(({ model }) => model.sharedModel);
+    return { path: this.panel.context.path, cells: cells.map(({ id, source }) => ({ id, source })) };
+  }
+
   async open() {
     const { panel, session } = this;
     const opened = work(panel);
-    const { own = false, courseCode = [] } = await this.launcher("POST", panel);
+    const { own = false, courseCode = [] } = await this.host.inspect(this.code);
     if (panel.isDisposed || !(own || courseCode.length >= FEWEST_COURSE_CELLS)) {
       this.state = "";
       return;
@@ -65,7 +71,7 @@ export class Lesson {
   followFile() {
     const { panel } = this;
     panel.context.saveState.connect((_, state) => {
-      if (state === "started" && this.own) this.launcher("PUT", panel);
+      if (state === "started" && this.own) this.host.adopt(this.code);
     }, panel);
     const revert = panel.context.revert.bind(panel.context);
     panel.context.revert = async () => {
@@ -73,7 +79,7 @@ export class Lesson {
       this.turn++;
       await revert();
       this.saving.ignoreOutputs(true);
-      this.own = (await this.launcher("POST", panel)).own;
+      this.own = (await this.host.inspect(this.code)).own;
       this.start();
     };
   }
@@ -109,6 +115,7 @@ export class Lesson {
     while (document.hidden) {
       await new Promise((go) => document.addEventListener("visibilitychange", go, { once: true }));
     }
+    if (this.hasKernel && !(await this.host.hasLoaded(session))) return this.offerToReload();
     if (this.hasKernel) {
       await waitForKernel(session, ended, (stop) => {
         const sentence = tr("Python is busy, so the lesson cannot start.");
@@ -141,9 +148,16 @@ export class Lesson {
       ? tr("Python has stopped, so the pictures cannot move.")
       : tr("This notebook is not running. Run it if it is yours, or if you trust its author.");
     this.banner.show(sentence, tr("Run the lesson"), async () => {
-      this.own = (await this.launcher("PUT", this.panel)).own;
+      this.own = (await this.host.adopt(this.code)).own;
       await this.runAll({ retry: false });
     });
+  }
+
+  offerToReload() {
+    this.place.release();
+    this.state = "waiting";
+    const sentence = tr("Python could not be loaded. Check your connection, or try a newer browser.");
+    this.banner.show(sentence, tr("Load the page again"), () => location.reload());
   }
 
   pointToError() {

@@ -1,35 +1,21 @@
 // Finds the lessons among the open notebooks, and gives them their own Run All.
 import { Lesson } from "./lesson.js";
-import { codeCells } from "./running.js";
+import { leaveOutWidgets } from "./widgets.js";
 
-export default async function (app, library) {
+export default async function (app, library, host) {
   const { CodeCell } = await library("@jupyterlab/cells");
   const { IDocumentManager } = await library("@jupyterlab/docmanager");
   const { INotebookTracker } = await library("@jupyterlab/notebook");
-  const { ServerConnection } = await library("@jupyterlab/services");
   const { Widget } = await library("@lumino/widgets");
   const notebooks = await app.resolveRequiredService(INotebookTracker);
   const documents = await app.resolveRequiredService(IDocumentManager);
-
-  /** Ask the launcher about a notebook (POST), or say that it is the learner's (PUT): trust.py. */
-  function launcher(method, panel) {
-    const settings = app.serviceManager.serverSettings;
-    const cells = codeCells(panel).map(({ model }) => model.sharedModel);
-    const body = JSON.stringify({
-      path: panel.context.path,
-      cells: cells.map(({ id, source }) => ({ id, source })),
-    });
-    const url = `${settings.baseUrl}slimeml/lesson`;
-    return ServerConnection.makeRequest(url, { method, body }, settings)
-      .then((response) => response.json())
-      .catch(() => ({})); // with no answer, nothing is the learner's own
-  }
+  leaveOutWidgets(app.serviceManager.contents);
 
   const lessons = new WeakMap(); // by document, which may have several views
   async function watch(panel) {
     await panel.context.ready;
     if (lessons.has(panel.context)) return;
-    const lesson = new Lesson(panel, { CodeCell, Widget, documents, launcher });
+    const lesson = new Lesson(panel, { CodeCell, Widget, documents, host });
     lessons.set(panel.context, lesson);
     panel.disposed.connect(() => lessons.delete(panel.context));
     await lesson.open();

@@ -1,8 +1,12 @@
 // Keeps the reader's place: across a reload, and while outputs above it change their height.
+import { config } from "./config.js";
 
-/** Names a notebook in the browser's storage, which servers of other folders may share. */
+// An address with `cell=<id>` opens the lesson at that cell, once.
+let linked = new URLSearchParams(location.search).get("cell");
+
+/** Names a notebook in the browser's storage, which other folders and sites may share. */
 export function storageKey(panel) {
-  const { serverRoot } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
+  const serverRoot = config.serverRoot ?? config.baseUrl;
   return `/slimeml?${new URLSearchParams({ serverRoot, path: panel.context.path })}`;
 }
 
@@ -25,8 +29,9 @@ export class Place {
       new ResizeObserver(() => view.clientHeight && shown()).observe(view);
     });
     await panel.revealed;
-    const { active, top, offset } = JSON.parse(localStorage.getItem(storageKey(panel))) ?? {};
     const index = (id) => notebook.widgets.findIndex(({ model }) => model.id === id);
+    let { active, top, offset } = JSON.parse(localStorage.getItem(storageKey(panel))) ?? {};
+    if (index(linked) >= 0) [active, top, offset, linked] = [linked, linked, 0, null];
     const cell = notebook.widgets[index(top)];
     if (cell && !view.scrollTop && !location.hash) {
       notebook.activeCellIndex = Math.max(0, index(active));

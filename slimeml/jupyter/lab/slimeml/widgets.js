@@ -12,6 +12,23 @@ const cache = () => window.caches?.open("slimeml").catch(() => undefined);
 /** For each display id, which outputs of the cell show it. */
 const displays = (cell) => cell.outputArea._displayIdMap ?? new Map();
 
+/** Save notebooks without what needs a live kernel, but with each widget's picture and text. */
+export function leaveOutWidgets(contents) {
+  function withoutView(output) {
+    const { [VIEW]: view, ...data } = output.data ?? {};
+    return !view ? [output] : Object.keys(data).length ? [{ ...output, data }] : [];
+  }
+  const save = contents.save.bind(contents);
+  contents.save = (path, model) => {
+    if (model?.type !== "notebook" || !model.content?.cells) return save(path, model);
+    const { widgets, ...metadata } = model.content.metadata ?? {};
+    const cells = model.content.cells.map((cell) =>
+      cell.outputs ? { ...cell, outputs: cell.outputs.flatMap(withoutView) } : cell,
+    );
+    return save(path, { ...model, content: { ...model.content, metadata, cells } });
+  };
+}
+
 /** Keep the outputs whenever they change while `isLive()`. Returns a function that does it now. */
 export function widgetKeeper(panel, isLive) {
   let timer;
