@@ -31,7 +31,7 @@ jobs:
 
   style-and-site:
     runs-on: ubuntu-latest
-    timeout-minutes: 15
+    timeout-minutes: 20
     steps:
       - uses: actions/checkout@v5
         with:
@@ -44,4 +44,5 @@ jobs:
       - run: uv run ruff check
       - run: uv run ruff format --check
       - run: uv run mypy
-      - run: uv run sphinx-build -M html . site -c docs/site -W
+      - run: sudo apt-get update && sudo apt-get install -y fonts-noto-cjk
+      - run: uv run pytest -m "slow or not slow" tests/browser/test_site*.py
