@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from lessons import NOTEBOOKS, ROOT, pictures
 from slimeml import languages
-from slimeml.exercises import lesson01, lesson06
+from slimeml.exercises import lesson06
 
 pytestmark = pytest.mark.slow
 
@@ -189,7 +189,7 @@ def test_a_prediction_is_compared_with_the_option_picked_and_is_then_final(visit
 
 def test_a_typed_guess_is_compared_with_the_answer(visit):
     name, task = next(
-        (name, task) for name, task in vars(lesson01).items() if getattr(task, "within", 0)
+        (name, task) for name, task in vars(lesson06).items() if getattr(task, "within", 0)
     )
     full_width = {ord(c): ord(c) + 0xFEE0 for c in "0123456789."}
     for typed, said in [
@@ -199,7 +199,7 @@ def test_a_typed_guess_is_compared_with_the_answer(visit):
         ("−1000", "too low"),
         ("<b>many</b>", None),
     ]:
-        page = visit("notebooks/01_bread_price.html")
+        page = visit("notebooks/06_basis_functions.html")
         card, result = page.locator(f"#guess-{name}"), page.locator(f"[data-guess=guess-{name}]")
         card.get_by_label("Your guess").fill(typed)
         result.locator("summary").click()
