@@ -11,7 +11,7 @@ from nbformat.v4 import new_output, new_raw_cell
 import cards
 import editions
 import figures
-import live
+import live_links
 import roles
 from markup import parts
 from slimeml.languages import tr
@@ -30,11 +30,11 @@ def cells(notebook, lesson, site):
     kept = without_progress(notebook.cells)
     figure = None  # the address of the last figure since the last prediction was asked
     for cell, following in zip_longest(kept, kept[1:]):
-        address = live.address(lesson, cell)
+        address = live_links.address(lesson, cell)
         if cell.cell_type == "markdown":
             if cell is kept[0]:
                 title, _, text = cell.source.partition("\n")
-                cell.source = f"{title}\n\n{live.notice(lesson)}\n{text}"
+                cell.source = f"{title}\n\n{live_links.notice(lesson)}\n{text}"
             elif not has_link(following):
                 cell.source = with_link(cell.source, english[cell.id], address)
             yield cell

@@ -8,7 +8,7 @@ import nbformat
 
 import editions
 import links
-import live
+import live_links
 import reading
 from markup import with_bold_anywhere
 from slimeml.languages import tr
@@ -28,8 +28,12 @@ def toctree(caption, *patterns):
 def front_page(text):
     """The README, with the ways into the course under its first paragraph. Its picture is one."""
     first = next(page for page in editions.pages("en") if page.endswith(".ipynb"))
-    text = FIRST_PARAGRAPH.sub(lambda found: f"{found[0]}{live.doors(first)}\n\n", text, count=1)
-    text = PICTURE.sub(rf"[\g<0>]({live.address(first, page='README.md')}){{.external}}", text)
+    text = FIRST_PARAGRAPH.sub(
+        lambda found: f"{found[0]}{live_links.doors(first)}\n\n", text, count=1
+    )
+    text = PICTURE.sub(
+        rf"[\g<0>]({live_links.address(first, page='README.md')}){{.external}}", text
+    )
     manual = toctree(tr("Manual"), "docs/*", "docs/site/*", "CHANGELOG.md")
     return text + toctree(tr("Lessons"), "notebooks/*") + manual
 

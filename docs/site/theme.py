@@ -7,7 +7,6 @@ import editions
 from slimeml import languages
 from slimeml.languages import phrase, tr
 
-OWN_NAME = phrase("English")  # each catalogue gives the name of its own language here
 FURO_WORDS = [  # Furo has no translations, and Sphinx's do not have these
     phrase("Skip to content"),
     phrase("Back to top"),
@@ -33,7 +32,7 @@ def switch(name):
         is_there = name == "search" or same in pages or code == editions.CODE
         yield {
             "tag": editions.locale(code).replace("_", "-"),
-            "name": languages.catalogue(code).gettext(OWN_NAME),
+            "name": languages.name(code),
             "address": top + (same if is_there else f"{editions.folder(code)}index.html"),
             "is_current": code == editions.CODE,
         }
