@@ -28,9 +28,9 @@ jobs:
       - run: python -m pip install uv
       - name: Download Pyodide, since the course starts sooner with a copy of its own
         run: |
-          version=$(uv run --group site python -c "from jupyterlite_pyodide_kernel.constants import PYODIDE_VERSION as v; print(v)")
+          version=$(uv run python -c "from jupyterlite_pyodide_kernel.constants import PYODIDE_VERSION as v; print(v)")
           curl -fL -o "$RUNNER_TEMP/pyodide.tar.bz2" "https://github.com/pyodide/pyodide/releases/download/$version/pyodide-$version.tar.bz2"
-      - run: uv run --group site tools/website.py --pyodide "$RUNNER_TEMP/pyodide.tar.bz2"
+      - run: uv run tools/website.py --pyodide "$RUNNER_TEMP/pyodide.tar.bz2"
       - uses: actions/upload-pages-artifact@v4
         with:
           path: site/html

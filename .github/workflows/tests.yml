@@ -40,9 +40,10 @@ jobs:
         with:
           python-version: "3.11"
       - run: python -m pip install uv
-      - run: uv sync --group types --group site
+      - run: uv sync --group types
       - run: uv run ruff check
       - run: uv run ruff format --check
       - run: uv run mypy
       - run: sudo apt-get update && sudo apt-get install -y fonts-noto-cjk
-      - run: uv run pytest -m "slow or not slow" tests/browser/test_site*.py
+      - run: uv run pytest -m slow tests/browser/test_site*.py
+      - run: uv run tools/website.py

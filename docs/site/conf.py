@@ -1,6 +1,6 @@
 """The reading pages: the README, the stored lessons, docs/*.md and the docstrings. From the top:
 
-uv run --group site sphinx-build -M html . site -c docs/site -W
+uv run sphinx-build -M html . site -c docs/site -W
 
 That builds English in site/html, and each other language in a folder of it, such as site/html/zh.
 """

@@ -16,7 +16,7 @@ from slimeml.exercises import lesson06
 
 pytestmark = pytest.mark.slow
 
-pytest.importorskip("myst_nb", reason="needs the site's tools: uv run --group site pytest")
+pytest.importorskip("myst_nb", reason="needs the site's tools, which uv run installs")
 
 LESSON = "06_basis_functions.ipynb"
 MESSAGES = {
