@@ -15,6 +15,7 @@ from slimeml.workbench.fitting import BASES, HAS_WIDTH, LINE, RIDGES, WIDTHS, Se
 from slimeml.workbench.opening import first_choice
 from slimeml.workbench.recipe import recipe
 from slimeml.workbench.search import Found, search
+from slimeml.workbench.search_bar import SearchBar
 from slimeml.workbench.selection import Choice, Selection
 from slimeml.workbench.sheet import Code, Sheet, WeightsTable
 from slimeml.workbench.source import EXAMPLES, File, Source, open_source
@@ -45,6 +46,7 @@ class Workbench:
         self.study: Study | None = None
         self._found: Found | None = None
         self.sheet, self._weights, self._code = Sheet(self), WeightsTable(), Code()
+        self.search_bar = SearchBar(self)
         view = widgets.ToggleButtons(options=_translated(FIT, DIAGNOSTICS), description=tr("show"))
         self.controls = {
             "basis": widgets.Dropdown(options=_translated(LINE, *BASES), description=tr("basis")),
@@ -57,14 +59,11 @@ class Workbench:
             ),
         }
         self.controls["basis"].observe(self._suit_basis, "value")
-        button = widgets.Button(description=tr("Search for the best settings"))
-        button.on_click(lambda _: self.sheet.attempt(self.search))
-        self._search_note, self._fit = widgets.Label(), widgets.VBox().add_class("slimeml-fit")
+        self._fit = widgets.VBox().add_class("slimeml-fit")
         self._select(choice)
         panels = Panels(2, widths=(3, 2), alt=tr(picture.ALT))
         self.explorer = Explorer(self._draw, panels, {"show": view} | self.controls)
-        searching = widgets.HBox([button, self._search_note]).add_class("slimeml-search")
-        self._fit.children = [self.explorer.widget, searching, self._weights, self._code]
+        self._fit.children = [self.explorer.widget, self.search_bar, self._weights, self._code]
         self.widget = widgets.VBox([self.sheet, self._fit]).add_class("slimeml-workbench")
 
     def _ipython_display_(self) -> None:
@@ -121,14 +120,13 @@ class Workbench:
 
     def search(self) -> None:
         """Move the controls to the settings with the best cross-validated error."""
+        self.adopt(search(self._study()))
 
-        def progress(done: int, total: int) -> None:
-            self._search_note.value = tr(
-                "Tried {done} of {total} settings…", done=done, total=total
-            )
-
-        self._found = search(self._study(), progress)
-        self.settings = self._found.settings
+    def adopt(self, found: Found) -> None:
+        """Move the controls to what a search has found."""
+        self.search_bar.stop()
+        self._found, self.settings = found, found.settings
+        self.search_bar.show(found)
         self.explorer.refresh()
 
     def close(self) -> None:
@@ -156,6 +154,7 @@ class Workbench:
             self._problem = str(error)
         self.sheet.show(self._problem, self.study.data.left_out if self.study else [])
         self._found = None
+        self.search_bar.stop()
         self._fit.layout.display = None if self.study else "none"
         if study := self.study:
             self._inference = Inference(study, choice.rivals)
@@ -181,7 +180,7 @@ class Workbench:
         self._code.code = self.code
         settings = Settings(**values)
         found = self._found if self._found and self._found.settings == settings else None
-        self._search_note.value = report.search_note(found) if found else ""
+        self.search_bar.show(found)
         self._weights.weights = self._inference.weights(settings).shown
         refusal = ""
         if show == DIAGNOSTICS:

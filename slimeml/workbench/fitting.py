@@ -4,7 +4,7 @@ import math
 import warnings
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,9 @@ from slimeml import (
 )
 from slimeml.languages import phrase
 from slimeml.logistic import SeparationWarning
+from slimeml.losses import cross_entropies, softmax
+from slimeml.numerics.inputs import as_table
+from slimeml.numerics.newton import class_scores
 from slimeml.workbench.selection import Selection
 
 LINE = phrase("straight line")
@@ -57,6 +60,13 @@ class Forecast:
     baseline_score: float
 
 
+class Tested(NamedTuple):
+    """For each held-out row of a fold: what the fit says, and its squared error or log loss."""
+
+    predictions: np.ndarray
+    losses: np.ndarray
+
+
 class Study:
     """The fits of one selection. Each uses every row; `X` and `y` are the rows that are drawn
     and held out in turn, which in a long table are a sample, at the positions `rows`."""
@@ -67,7 +77,7 @@ class Study:
         self.line = Settings(ridge=0.1 if data.classes else 0)
         self.rounding = 1e-20 * float(np.var(data.y))  # an error below this is an exact fit's
         self.fit = lru_cache(32)(self._fit)
-        self.fold_fits = lru_cache(4)(self._fold_fits)
+        self.test = lru_cache(256)(self._test)
         self.fold_errors = lru_cache(512)(self._fold_errors)
 
         self.rows = rows = _sample(data)
@@ -75,7 +85,9 @@ class Study:
         N = len(rows)
         self.folds = folds(N, min(FOLDS, N), stratify=self.y if data.classes else None)
         self.fold_sizes = np.array([len(held) for _, held in self.folds])
-        self._fold_rows = [[(self.X.iloc[i], self.y[i]) for i in fold] for fold in self.folds]
+        self._fold_rows = [
+            [(as_table(self.X.iloc[i]), self.y[i]) for i in fold] for fold in self.folds
+        ]
         self.forecast = _split_in_time(data)
 
         training = [train for train, _ in self.folds]
@@ -115,14 +127,14 @@ class Study:
         shares = np.bincount(self.y) / len(self.y)
         return float(-shares @ np.log(shares))
 
-    def held_out(self, settings: Settings) -> np.ndarray:
-        """Each row's prediction, or its class probabilities, from the fit that did not see it."""
-        parts = [
-            model.predict_proba(X) if self.data.classes else model.predict(X)
-            for model, (_, (X, _)) in zip(self.fold_fits(settings), self._fold_rows, strict=True)
-        ]
-        order = np.concatenate([held for _, held in self.folds])
-        return np.concatenate(parts)[np.argsort(order)]
+    def held_out(self, settings: Settings, n_folds: int = FOLDS) -> np.ndarray:
+        """Each row's prediction, or its class probabilities, from the fit that did not see it.
+        Rows that are not in the first `n_folds` folds get NaN."""
+        classes = self.data.classes
+        predictions = np.full((len(self.y), len(classes)) if classes else len(self.y), np.nan)
+        for fold, (_, held) in enumerate(self.folds[:n_folds]):
+            predictions[held] = self.test(settings, fold).predictions
+        return predictions
 
     def forecast_score(self, settings: Settings, forecast: Forecast) -> float:
         """The MSE or the accuracy on the later rows, of a fit to the earlier."""
@@ -161,12 +173,18 @@ class Study:
         model = self._fitted(settings, self.data.X, self.data.y)
         return model, model.score(self.data.X, self.data.y)
 
-    def _fold_fits(self, settings: Settings) -> list[Any]:
-        return [self._fitted(settings, *train) for train, _ in self._fold_rows]
+    def _test(self, settings: Settings, fold: int) -> Tested:
+        """Fit to the other folds, and predict this one."""
+        training, (X, y) = self._fold_rows[fold]
+        model = self._fitted(settings, *training)
+        if not self.data.classes:
+            predictions = model.predict(X)
+            return Tested(predictions, (y - predictions) ** 2)
+        scores = class_scores(model.decision_function(X))
+        return Tested(softmax(scores), cross_entropies(scores, y))
 
     def _fold_errors(self, settings: Settings) -> list[float]:
-        fits = zip(self.fold_fits(settings), self._fold_rows, strict=True)
-        return [model.loss(*held) for model, (_, held) in fits]
+        return [self.test(settings, fold).losses.mean() for fold in range(len(self.folds))]
 
 
 def _split_in_time(data: Selection) -> Forecast | None:

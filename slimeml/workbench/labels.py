@@ -10,7 +10,7 @@ import unicodedata
 import numpy as np
 import pandas as pd
 from matplotlib.axis import Axis
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import FixedFormatter, FixedLocator, MaxNLocator
 
 from slimeml import plots
 
@@ -79,7 +79,14 @@ def _from_difference(name: str, names: list[str], room: float) -> str:
 
 
 def name_ticks(axis: Axis, labels: list[str], size: float = 11) -> None:
-    axis.set_ticks(range(len(labels)), [plots.literal(label) for label in labels], size=size)
+    axis.set_tick_params(labelsize=size)
+    _set_ticks(axis, np.arange(len(labels)), [plots.literal(label) for label in labels])
+
+
+def _set_ticks(axis: Axis, places: np.ndarray, labels: list[str]) -> None:
+    """As `axis.set_ticks`, which also builds every tick. The explorer needs that only once."""
+    axis.set_major_locator(FixedLocator(places.tolist()))
+    axis.set_major_formatter(FixedFormatter(labels))
 
 
 def value_ticks(axis: Axis, room: float, origin: pd.Timestamp | None = None, most: int = 7) -> None:
@@ -91,7 +98,7 @@ def value_ticks(axis: Axis, room: float, origin: pd.Timestamp | None = None, mos
             gap = np.diff(places).min() / (high - low) * room
             is_crowded = gap < max(map(width, labels)) + 1.5
             step = len(places) - 1 if is_crowded else 1  # the two ends, unless fewer ticks fit
-            axis.set_ticks(places[::step], labels[::step])
+            _set_ticks(axis, places[::step], labels[::step])
             if not is_crowded:
                 break
 

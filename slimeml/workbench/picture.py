@@ -121,7 +121,8 @@ def _classes(left: Axes, right: Axes, study: Study, model: Any, held_out: np.nda
         (_probabilities if len(data.inputs) == 1 else _regions)(left, study, model, classes)
         labels.value_ticks(left.xaxis, 0.9 * LEFT, data.origins.get(data.inputs[0]))
         _rows_of(right, classes)
-    right.set(xlim=(-0.05, 1.05), xticks=[0, 0.5, 1], xlabel=tr("1 − P(own class)"))
+    right.set(xlim=(-0.05, 1.05), xlabel=tr("1 − P(own class)"))
+    labels.value_ticks(right.xaxis, RIGHT, most=3)
     right.set_title(tr("held-out residuals"))
     residuals = 1 - held_out[np.arange(len(y)), y]
     plots.classes(right, residuals, y + _jitter(len(y)), y, **dots(len(study.y)))

@@ -105,12 +105,6 @@ def _forecast(study: Study, settings: Settings, forecast: Forecast) -> str:
     return tr(FORECASTS[forecast.baseline], count=count, score=score, baseline=baseline)
 
 
-def search_note(found: Found) -> str:
-    return tr(
-        "Chose the simplest of {count} settings. No other was clearly better.", count=found.tried
-    )
-
-
 def _after_search(study: Study, found: Found) -> str:
     return tr(
         "On rows that did not help it to choose, the search gets {scores}. "

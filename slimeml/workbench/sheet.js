@@ -1,4 +1,4 @@
-// The browser's half of the workbench's table, weights and code (see sheet.py).
+// The browser's half of the workbench's table, search, weights and code (see sheet.py and search_bar.py).
 // The reader's text only ever goes into textContent, so it is never taken for HTML or mathematics.
 
 const PIECE = 2 ** 21; // bytes; a stock server drops the connection at a message over 10 MiB
@@ -153,6 +153,19 @@ function renderSheet(model, el, say) {
   show();
 }
 
+function renderSearch(model, el, say) {
+  el.classList.add("slimeml-search");
+  const [button, note] = [add(el, "button"), add(el, "span")];
+  function show() {
+    const { note: text, turn } = model.get("search");
+    [button.textContent, note.textContent] = [say(turn ? "stop" : "search"), text];
+    button.onclick = () => model.send({ action: turn ? "stop" : "start" });
+    if (turn) model.send({ action: "continue", turn });
+  }
+  model.on("change:search", show);
+  show();
+}
+
 function renderWeights(model, el, say) {
   el.classList.add("slimeml-weights");
   const box = add(el, "div", "weights-box", { tabIndex: 0 });
@@ -193,7 +206,7 @@ export default {
   render({ model, el }) {
     el.classList.add("slimeml-sheet");
     const say = (key, fields) => model.get("words")[key].replace(/\{(\w+)\}/g, (_, field) => fields[field]);
-    const panels = { state: renderSheet, weights: renderWeights, code: renderCode };
+    const panels = { state: renderSheet, search: renderSearch, weights: renderWeights, code: renderCode };
     panels[Object.keys(panels).find((name) => model.get(name) !== undefined)](model, el, say);
   },
 };

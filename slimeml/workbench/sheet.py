@@ -58,6 +58,8 @@ _WORDS = {  # all that sheet.js says by itself; it fills in the {fields}
     "target": phrase("target"),
     "categories": phrase("categories"),
     "holdsCategories": phrase("{name} holds categories"),
+    "search": phrase("Search for the best settings"),
+    "stop": phrase("Stop the search"),
     "weights": phrase("The weights, with their intervals"),
     "code": phrase("The same fit in Python"),
     "copy": phrase("Copy"),
@@ -117,7 +119,9 @@ def _translated(labels: dict[str, str]) -> dict[str, str]:
     return {value: tr(label) for value, label in labels.items()}
 
 
-class _Panel(BrowserWidget):
+class Panel(BrowserWidget):
+    """A part of the workbench that sheet.js draws."""
+
     _esm = (_HERE / "sheet.js").read_text(encoding="utf-8")
     _css = (_HERE / "sheet.css").read_text(encoding="utf-8")
 
@@ -127,19 +131,19 @@ class _Panel(BrowserWidget):
         super().__init__(words=_translated(_WORDS))
 
 
-class Code(_Panel):
+class Code(Panel):
     """A program, with a button to copy it."""
 
     code = traitlets.Unicode().tag(sync=True)
 
 
-class WeightsTable(_Panel):
+class WeightsTable(Panel):
     """The weights with their intervals, or the reason why there are none."""
 
     weights = traitlets.Dict().tag(sync=True)
 
 
-class Sheet(_Panel):
+class Sheet(Panel):
     """Upload, paste, the preview and each column's role. It calls the workbench's methods."""
 
     state = traitlets.Dict().tag(sync=True)

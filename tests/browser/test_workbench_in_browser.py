@@ -109,6 +109,18 @@ def test_the_controls_end_on_what_the_search_found(notebook):
     expect(page.locator(".slimeml-explorer .widget-readout").first).to_have_text("3")
 
 
+def test_a_search_shows_progress_and_can_be_stopped(notebook):
+    page = notebook.page
+    endless = "lambda study: itertools.repeat(bar.Progress(7, 99, 0))"
+    run(page, "import itertools\nfrom slimeml.workbench import search_bar as bar", "0")
+    assert run(page, f"usual, bar.searching = bar.searching, {endless}", "0") == "0"
+    page.get_by_role("button", name="Search for the best settings").click()
+    shows(page, "search", "Tried 7 of 99")
+    page.get_by_role("button", name="Stop the search").click()
+    shows(page, "search", "The search was stopped")
+    run(page, "bar.searching = usual", "0")
+
+
 def test_pasted_cells_stay_text_and_a_doubt_can_be_settled(notebook):
     page = notebook.page
     page.get_by_label("Paste cells").evaluate(

@@ -64,7 +64,7 @@ def english(bench):
     for part in cells.parts(bench.widget):
         texts += [getattr(part, "description", ""), *getattr(part, "_options_labels", [])]
         texts += [*getattr(part, "words", {}).values(), *dict(getattr(part, "examples", []))]
-        texts += [part.value] if type(part).__name__ == "Label" else []
+        texts += [part.search["note"]] if part is bench.search_bar else []
         if bench.study and (shown := getattr(part, "weights", None)):
             texts += [shown["note"], *shown["headings"], *np.ravel(shown["rows"])]
     return set(re.findall("[A-Za-z]{2,}", re.sub(r"\{\w+\}", "", " ".join(texts))))
@@ -94,6 +94,8 @@ def test_the_search_and_the_examples_are_translated_and_values_stay_english(benc
     bench.load(table())
     bench.choose(Choice(["α"], "γ"))
     assert list(bench.weights.index) == ["α", "intercept"]
+    bench.search_bar._handle_custom_msg({"action": "start"}, [])
+    assert english(bench) == set()
     bench.search()
     assert english(bench) == set()
     assert bench.settings.basis == "straight line"
