@@ -135,13 +135,11 @@ class Fourier(Basis):
 
     def features(self, X: Array) -> Array:
         """sin(2πjx/P) and cos(2πjx/P), for j = 1, …, count."""
-        P, columns = self.period_, []
+        P, j = self.period_, np.arange(1, self.count + 1)
         x_over_P = np.fmod(X, P) / P  # only the remainder of x / P matters: the waves repeat
-        for d in range(X.shape[1]):
-            for j in range(1, int(self.count) + 1):
-                angle = 2 * np.pi * x_over_P[:, d] * j
-                columns += [np.sin(angle), np.cos(angle)]
-        return np.array(columns).T
+        angle = 2 * np.pi * x_over_P.ravel()[:, None] * j  # a row for each number in X
+        pairs = np.dstack([np.sin(angle), np.cos(angle)])  # each sine beside its cosine
+        return pairs.reshape(len(X), -1)
 
     def learn(self, X: Array) -> None:
         self.period_ = placement.period(self, X)

@@ -24,8 +24,8 @@ def confusion(y: Any, predicted: Any, classes: Any = None) -> np.ndarray:
 
     The classes are sorted unless given. Labels of 0 and 1 always give [[TN, FP], [FN, TP]].
     """
-    y, predicted = paired_labels(y, predicted)
-    seen = set(y.tolist()) | set(predicted.tolist())
+    y, predicted = (labels.tolist() for labels in paired_labels(y, predicted))
+    seen = set(y) | set(predicted)
     if classes is None:
         classes = [0, 1] if seen <= {0, 1} else sorted(seen)
     position = {label: k for k, label in enumerate(classes)}
@@ -124,9 +124,10 @@ class LinearDiscriminant(LinearClassifier):
 
     def fit(self, X: Any, y: Any) -> Self:
         """wₖ = S⁻¹mₖ and bₖ = ln πₖ − ½ mₖᵀwₖ. Class k has mean mₖ, and a share πₖ of the rows."""
+        X = as_table(X)
         basis = fitted_copy(self.basis, X)
-        classes, y = class_numbers(as_labels(y, len(as_table(X))))
-        white = whitened(basis, as_table(X))  # the same fit, in units that lose no digits
+        classes, y = class_numbers(as_labels(y, len(X)))
+        white = whitened(basis, X)  # the same fit, in units that lose no digits
         Phi, N, K = white.Phi[:, :-1], len(y), len(classes)
 
         m = np.array([Phi[y == k].mean(axis=0) for k in range(K)])

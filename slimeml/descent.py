@@ -55,8 +55,8 @@ def gradient_descent(
     batches = _batches(rows, size, seed) if size < N else repeat(rows)
 
     # Divergence is an outcome and not an error, so NumPy does not warn of it.
-    with np.errstate(over="ignore", invalid="ignore"), progress() as report:
-        recorder = Recorder(loss, gradient, w, rows, held, steps_per_pass, report)
+    with np.errstate(over="ignore", invalid="ignore"), progress():
+        recorder = Recorder(loss, gradient, w, rows, held, steps_per_pass)
         step, before_pass, stopped = 0, w, "step budget"
         try:
             while step < steps and stopped == "step budget":

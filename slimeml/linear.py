@@ -10,7 +10,7 @@ import numpy as np
 
 from slimeml import inference
 from slimeml.model import Basis, Regressor, fitted_copy
-from slimeml.numerics.inputs import Array
+from slimeml.numerics.inputs import Array, as_table
 from slimeml.numerics.least_squares import least_squares
 
 
@@ -49,6 +49,7 @@ class LinearRegression(Regressor):
 
         `sample_weight` can say how many times each row counts in the SSE (lesson 14).
         """
+        X = as_table(X)  # a list, an array or a DataFrame
         basis = fitted_copy(self.basis, X)  # with no basis, the columns of X stay as they are
         # This makes Φ and calls normal_equation. If Φ does not have full rank, or nearly does
         # not, that equation is not safe. Then it finds the same minimum in a more careful way.
@@ -57,8 +58,11 @@ class LinearRegression(Regressor):
         )
         self.basis_, self.solution_ = basis, solution
         self.coef_, self.intercept_ = solution.w, solution.b
-        self.rank_ = solution.rank
         return self
+
+    @property
+    def rank_(self) -> int:
+        return self.solution_.rank
 
     def predict(self, X: Any) -> Array:
         """f(x) = Σ wⱼφⱼ(x) + b for each row of X, shape (N,)."""

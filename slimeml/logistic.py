@@ -19,7 +19,7 @@ from slimeml.losses import (
     softmax_derivatives,
 )
 from slimeml.model import Basis, Model, fitted_copy
-from slimeml.numerics.inputs import Array
+from slimeml.numerics.inputs import Array, as_table
 from slimeml.numerics.separation import SeparationWarning, maximum_likelihood
 from slimeml.numerics.targets import as_labels, as_sample_weight, class_numbers
 
@@ -93,9 +93,10 @@ class LogisticRegression(LinearClassifier):
 
         X has shape (N, D) or (N,), and y holds N labels of any kind. Lesson 04 explains the search.
         """
+        X = as_table(X)  # a list, an array or a DataFrame
         basis = fitted_copy(self.basis, X)
         classes, y = class_numbers(y)  # the labels become 0, 1, …
-        formulas = derivatives if len(classes) == 2 else softmax_derivatives
+        formulas = (sigmoid, derivatives) if len(classes) == 2 else (softmax, softmax_derivatives)
         solution = maximum_likelihood(formulas, basis, X, y, sample_weight, ridge=self.ridge)
         self.basis_, self.solution_, self.classes_ = basis, solution, classes
         self.coef_, self.intercept_ = solution.w, solution.b

@@ -5,7 +5,6 @@ A basis or a model keeps its settings under their own names, such as `degree`. W
 """
 
 import copy
-from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -28,7 +27,7 @@ class Basis(Estimator):
 
     kind = "transformer"
     reads_text = False  # if True, `learn` and `features` get a Table in place of an array
-    stable_form: ClassVar[Callable[..., stable.Form]] = stable.Form
+    stable_form: ClassVar[type[stable.Form]] = stable.Form
     placed_by = leave_one_out.every_row
 
     columns_: list[Any] | None  # the names of the columns of X

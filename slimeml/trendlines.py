@@ -17,7 +17,7 @@ from slimeml.bases import Polynomial
 from slimeml.languages import tr
 from slimeml.linear import LinearRegression
 from slimeml.losses import r_squared
-from slimeml.numerics.equations import Equation, best_forms, round_middle
+from slimeml.numerics.equations import Equation, best_forms
 from slimeml.numerics.inputs import Array, whole_number
 from slimeml.numerics.series import as_asked, as_dates, as_series, logarithm, skipped_note
 
@@ -112,9 +112,7 @@ class Trendline:
             self.r_squared_uncentred = float(1 - np.sum((y - f) ** 2) / total) if total else 1.0
 
         grid = np.linspace(x.min(), x.max(), 50)
-        self._printed, exact = best_forms(
-            *(self._about(c, grid) for c in (0.0, round_middle(grid)))
-        )
+        self._printed, exact = best_forms(self._about, grid)
         self.coefficients, self.origin = exact.numbers, exact.origin
 
     def predict(self, x: Any) -> Array:

@@ -1,5 +1,7 @@
 """Standard errors, intervals, diagnostics and tests, against statsmodels and by simulation."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -239,3 +241,15 @@ def test_a_fitted_model_shows_its_weights_by_name_as_text():
     assert model._repr_html_() is None
     html = model.fit(BREAD.weight.rename("<b>g</b>"), BREAD.price)._repr_html_()
     assert "&lt;b&gt;g&lt;/b&gt;</th><td>0.0962992" in html and "intercept</th><td>15.7515" in html
+
+
+def test_a_second_summary_or_interval_does_not_read_the_rows_again(monkeypatch):
+    model = LinearRegression(OneHot("shop")).fit(WITH_SHOP, BREAD.price)
+    first, ends = model.summary(), model.interval(WITH_SHOP, of="new")
+    with monkeypatch.context() as patch:
+        patch.delattr("slimeml.numerics.textbook.Design")
+        assert model.summary().equals(first)
+        assert_allclose(model.interval(WITH_SHOP, of="new"), ends)
+    doubled = model.fit(WITH_SHOP, 2 * BREAD.price).summary()
+    assert_allclose(doubled.std_error, 2 * first.std_error)
+    assert pickle.loads(pickle.dumps(model)).summary().equals(doubled)

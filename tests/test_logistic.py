@@ -23,11 +23,19 @@ from slimeml import (
 )
 from slimeml.logistic import SeparationWarning
 from slimeml.losses import softmax_derivatives
+from slimeml.numerics import separation
 
 pytestmark = [
     pytest.mark.filterwarnings("error"),  # a false alarm or an overflow fails
     pytest.mark.filterwarnings("ignore:'C' was deprecated"),  # by scikit-learn 1.10
 ]
+
+
+@pytest.fixture(params=["whole Hessian", "conjugate gradients"])
+def each_solver(request, monkeypatch):
+    """The solver for many weights must pass the small, hard cases too."""
+    if request.param == "conjugate gradients":
+        monkeypatch.setattr(separation, "MANY_WEIGHTS", 1)
 
 
 def fights(n=300, **options):
@@ -54,7 +62,7 @@ def test_matches_statsmodels_in_any_units(n):
 
 @pytest.mark.parametrize("flee", [False, True])
 @pytest.mark.parametrize("ridge", [0, 0.01, 1, 1e4])
-def test_matches_scikit_learn(ridge, flee):
+def test_matches_scikit_learn(ridge, flee, each_solver):
     X, y = fights(flee=flee)
     model, oracle = LogisticRegression(ridge=ridge).fit(X, y), scikit(X, y, ridge)
     assert model.classes_.tolist() == oracle.classes_.tolist()
@@ -90,7 +98,7 @@ def test_a_cubic_on_years_fits_as_well_as_on_small_numbers():
 
 
 @pytest.mark.parametrize("flee", [False, True])
-def test_collinear_columns_give_the_smallest_weights(flee):
+def test_collinear_columns_give_the_smallest_weights(flee, each_solver):
     X, y = fights(flee=flee)
     plain = LogisticRegression().fit(X, y)
     mix = np.column_stack([np.eye(5), [2, 0, 0, 0, 0], [0, 1, -3, 0, 0]])
@@ -133,7 +141,7 @@ def test_no_line_separates_xor_but_a_product_does():
     ("x", "y"),
     [([0, 1], [0, 1]), ([0, 1, 1.000001, 5], [0, 0, 1, 1]), ([1, 2, 3, 4, 5], list("aabcc"))],
 )
-def test_complete_separation_warns_and_classifies(x, y):
+def test_complete_separation_warns_and_classifies(x, y, each_solver):
     with pytest.warns(SeparationWarning, match="Separation"):
         model = LogisticRegression().fit(x, y)
     assert np.isfinite(model.coef_).all()
@@ -168,7 +176,7 @@ def test_a_far_outlier_on_the_right_side_changes_nothing(outlier):
     assert model.coef_ == pytest.approx(LogisticRegression().fit(x, y).coef_, rel=1e-5)
 
 
-def test_the_warning_agrees_with_linear_programming():
+def test_the_warning_agrees_with_linear_programming(each_solver):
     verdicts = []
     for seed in range(120):
         rng = np.random.default_rng(seed)
@@ -241,7 +249,7 @@ def test_an_extreme_outlier_does_not_hide_the_other_rows(outlier, basis):
     assert model.predict_proba(x) == pytest.approx(scikit(Phi, y, 0.1).predict_proba(Phi), abs=1e-6)
 
 
-def test_outliers_that_floats_cannot_follow_are_refused_by_row():
+def test_outliers_that_floats_cannot_follow_are_refused_by_row(each_solver):
     x, y = [1, 2, 3, 4, 5, 6, 7, 8, 1e15], [0, 1, 0, 1, 2, 1, 2, 2, 1]
     with pytest.raises(ValueError, match=r"1e\+15 in row 8"):
         LogisticRegression(ridge=0.1).fit(x, y)
@@ -256,7 +264,7 @@ def test_an_outlier_does_not_hide_a_separation(outlier):
 
 @pytest.mark.parametrize("flee", [False, True])
 @pytest.mark.parametrize(("ridge", "scale"), [(0, 1e-20), (0, 1e20), (2, 1)])
-def test_sample_weights_are_scikit_learns(ridge, scale, flee):
+def test_sample_weights_are_scikit_learns(ridge, scale, flee, each_solver):
     X, y = fights(flee=flee)
     weights = np.random.default_rng(0).exponential(size=300) * (np.arange(300) % 7 > 0)
     model = LogisticRegression(ridge=ridge).fit(X, y, scale * weights)

@@ -5,27 +5,23 @@ belong to Z, and w = Tv are the weights on Φ that the reader sees. Rank is deci
 that ignores units. Penalties, and "the smallest weights", are about w.
 """
 
+import copy
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
 from slimeml.languages import tr
-from slimeml.numerics.inputs import EPSILON, ROUNDING, Array, Table
+from slimeml.numerics.inputs import BLOCK, EPSILON, ROUNDING, Array, Table, row_blocks
 from slimeml.numerics.qr import independent_columns, lengths, penalised, pivoted_qr, row_space
 from slimeml.numerics.stable import Form, form_of
 
-BLOCK = 2048  # rows at a time: they stay in the cache, and the whole matrix is never copied
 WELL_CONDITIONED = 1e2  # below this condition number, the Gram matrix loses at most two digits
 QR_ERROR = 1024 * EPSILON  # a generous bound on a factorisation's error, over a column's length
 SMALLEST_SQUARE = 1e-200  # a sum of squares below this may have lost terms to underflow
 CANCELLATION = 1e-11  # the relative error in the fitted values that converting weights may cause
-
-
-def row_blocks(N: int) -> list[slice]:
-    return [slice(start, start + BLOCK) for start in range(0, N, BLOCK)]
 
 
 @dataclass
@@ -38,13 +34,27 @@ class Solution:
     level: Any  # the score at the centre
     weights: Array  # w, with a row for each class
     intercept: Any
-    rank: int  # with the constant column
+    known_rank: int | None
     size: int  # the number of columns, with the constant one
     unique: bool = True
     steps: int = 0
     separated: bool = False
     penalised: bool = False
-    training: tuple[Any, ...] = ()  # X, y and the sample weights, for standard errors. Not copies
+    training: Any = ()  # X, y and the sample weights, for standard errors. Not copies
+    textbook: dict[bytes, Any] = field(default_factory=dict)  # the parts of those, by the weights
+
+    @property
+    def has_intercept(self) -> bool:
+        return self.size > len(self.centre)
+
+    @property
+    def rank(self) -> int:
+        """With the constant column. If the solver did not need it, it is found now."""
+        if self.known_rank is None:
+            X, y, sample_weight = self.training
+            design = Design(self.form.basis, X, y, sample_weight, self.has_intercept)
+            self.known_rank = design.reduced().rank + self.has_intercept
+        return self.known_rank
 
     @property
     def w(self) -> Array:
@@ -124,6 +134,18 @@ class Design:
         Z, y = self.Z[rows], self.y[rows]  # the first row is taken out, so a constant is exact
         return Z[0] + (Z - Z[0]).sum(axis=0) / len(Z), float(y[0] + (y - y[0]).sum() / len(y))
 
+    def sample(self, stride: int) -> "Design":
+        """One row at random from each `stride` rows. It counts for them all."""
+        starts = np.arange(0, len(self.Z) - stride + 1, stride)
+        rows = starts + np.random.default_rng(0).integers(stride, size=len(starts))
+        weights = np.ones(len(rows)) if self.sample_weight is None else self.sample_weight[rows]
+        part = copy.copy(self)
+        part.Z, part.y = self.Z[rows], self.y[rows]
+        part.sample_weight = weights * (self.total_weight / weights.sum())
+        for factorisation in ("gram", "condition", "triangle"):
+            vars(part).pop(factorisation, None)
+        return part
+
     def blocks(self, order: Literal["C", "F"] | None = None) -> Iterator[Array]:
         """The rows of A, a block at a time. Each is written over the last."""
         Z, size = self.Z, min(len(self.Z), max(BLOCK, 4 * self.M))
@@ -154,7 +176,7 @@ class Design:
             return np.inf
         norms = np.sqrt(gram.diagonal())
         eigenvalues = np.linalg.eigvalsh(gram / norms / norms[:, None])
-        relative_noise = (self._noise(norms[-self.M :]) / norms[-self.M :]).max()
+        relative_noise = (self.noise(norms[-self.M :]) / norms[-self.M :]).max()
         return eigenvalues[-1] / eigenvalues[0] if eigenvalues[0] > relative_noise**2 else np.inf
 
     @cached_property
@@ -170,23 +192,44 @@ class Design:
             R = np.linalg.qr(block, mode="r")[: block.shape[1] - 1]
         return R
 
+    def centred(self, reduce: bool) -> tuple[Array, Array, Array]:
+        """Z and y less their means, as in A or else reduced to its triangle; and those means."""
+        first = int(self.has_intercept)
+        if reduce:
+            top, rest = self.triangle[0], self.triangle[first:, first:]
+            return rest[:, :-1], rest[:, -1], top[1:] / top[0] if first else np.zeros(self.M + 1)
+        A, z = self.Z - self.centre, self.y - self.level
+        weights = np.ones(len(z)) if self.sample_weight is None else self.sample_weight
+        means = first * np.append(weights @ A, weights @ z) / self.total_weight
+        A -= means[:-1]
+        if self.sample_weight is not None:
+            A *= np.sqrt(weights[:, None])
+        return A, np.sqrt(weights) * (z - means[-1]), means
+
     def reduced(self) -> "Reduced":
         """The triangle without the intercept."""
         first = int(self.has_intercept)
         R, z = self.triangle[first:, first:-1], self.triangle[first:, -1]
-        noise = self._noise(lengths(R))
+        noise = self.noise(lengths(R))
         return Reduced(np.where(lengths(R) > noise, R, 0.0), z, noise, self.T)
 
-    def _noise(self, column_lengths: Array) -> Array:
+    def noise(self, column_lengths: Array) -> Array:
         """How far rounding may have moved each column: in the data, and in a factorisation."""
         entry = np.maximum(ROUNDING * np.abs(self.centre), self.form.entry_error(self.Z))
         noise = np.sqrt(self.total_weight) * entry + QR_ERROR * column_lengths
         return np.maximum(noise, 1e-300)  # it is divided by
 
-    def solution(self, v: Array, level: Any, w: Array, rank: int, unique: bool) -> Solution:
+    def solution(self, v: Array, level: Any, w: Array, rank: int | None, unique: bool) -> Solution:
         """The solution whose scores are (Z − centre)v + level. `rank` is without the constant."""
         b, one = level + (self.t - self.centre) @ v, int(self.has_intercept)
-        return Solution(self.form, self.centre, v, level, w, b, rank + one, self.M + one, unique)
+        rank = None if rank is None else rank + one
+        return Solution(self.form, self.centre, v, level, w, b, rank, self.M + one, unique)
+
+
+def inverse_conversion(T: Array) -> Array:
+    """T⁻¹, by back substitution. T is triangular, except for a corner that `OneHot` may fill."""
+    inverse = np.linalg.inv(np.triu(T))
+    return inverse - np.tril(T, -1) @ inverse
 
 
 class Reduced:
@@ -199,11 +242,7 @@ class Reduced:
 
     @cached_property
     def T_inverse(self) -> Array:
-        """By back substitution. T is triangular, except for a corner that `OneHot` may fill."""
-        if self.T is None:
-            return np.eye(self.M)
-        inverse = np.linalg.inv(np.triu(self.T))
-        return inverse - np.tril(self.T, -1) @ inverse
+        return np.eye(self.M) if self.T is None else inverse_conversion(self.T)
 
     def on_w(self) -> Array:
         """RT⁻¹, which makes the fitted values from w."""

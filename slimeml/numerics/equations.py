@@ -1,6 +1,7 @@
 """A trendline's equation in writing, with enough digits to stay on its curve."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -61,16 +62,20 @@ class Equation:
         return " + ".join(terms).replace("+ -", "- ") or "0"
 
 
-def round_middle(x: Array) -> float:
+def _round_middle(x: Array) -> float:
     """A round number near the middle of x, to serve as an origin."""
     decimals = 1 - int(np.floor(np.log10(np.ptp(x)))) if np.ptp(x) else 0
     return float(np.round(x.mean(), decimals))
 
 
-def best_forms(plain: Equation, centred: Equation) -> tuple[Equation, Equation]:
+def best_forms(about: Callable[[float, Array], Equation], x: Array) -> tuple[Equation, Equation]:
     """The equation to print, and the one whose numbers are the coefficients.
 
-    Far from 0, as with years or dates, plain x needs more digits than a cell or a float has.
+    `about(origin, x)` makes one. Far from 0, as with years or dates, plain x needs more digits than
+    a cell or a float has.
     """
-    printed = plain if plain.stays_on_curve(CELL_DIGITS - 1) else centred
-    return printed, plain if plain.stays_on_curve(FLOAT_DIGITS, COEFFICIENT_ERROR) else centred
+    plain = about(0.0, x)
+    if plain.stays_on_curve(CELL_DIGITS - 1):
+        return plain, plain
+    centred = about(_round_middle(x), x)
+    return centred, plain if plain.stays_on_curve(FLOAT_DIGITS, COEFFICIENT_ERROR) else centred

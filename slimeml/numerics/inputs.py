@@ -24,6 +24,8 @@ SHORT_FLOATS = {"float32": 2 * 2.0**-23, "float16": 2 * 2.0**-10}  # the same, f
 LARGEST = 1e150  # the square of anything much larger overflows
 MOST_FEATURES = 2_500
 MOST_ENTRIES = 250_000_000  # of a design matrix: 2 GB
+BLOCK = 2048  # rows at a time: they stay in the cache, and the whole matrix is never copied
+CACHED_ENTRIES = 2**15  # the same, for a formula that needs several arrays of this size
 
 
 class Table:
@@ -262,7 +264,10 @@ def checked_design(basis: Any, formula: Callable[[Any], Array], X: Any) -> Array
     table = as_table(X).matched_to(basis.columns_, basis.n_features_in_)
     check_size(len(table), basis.n_features_out_)
     with np.errstate(all="ignore"):
-        Phi = np.asarray(formula(table if basis.reads_text else table.numbers), dtype=float)
+        if basis.stable_form.row_by_row and len(table) * basis.n_features_out_ > CACHED_ENTRIES:
+            Phi = _in_blocks(formula, table.numbers, basis.n_features_out_)
+        else:
+            Phi = np.asarray(formula(table if basis.reads_text else table.numbers), dtype=float)
     if Phi.shape != (len(table), basis.n_features_out_):
         raise ValueError(
             tr(
@@ -273,7 +278,7 @@ def checked_design(basis: Any, formula: Callable[[Any], Array], X: Any) -> Array
                 shape=Phi.shape,
             )
         )
-    if not np.isfinite(Phi).all():
+    if not -np.inf < Phi.min(initial=0) <= Phi.max(initial=0) < np.inf:  # false for NaN too
         row = np.argwhere(~np.isfinite(Phi))[0, 0]
         raise ValueError(
             tr(
@@ -285,6 +290,18 @@ def checked_design(basis: Any, formula: Callable[[Any], Array], X: Any) -> Array
             )
         )
     return Phi
+
+
+def _in_blocks(formula: Callable[[Array], Array], X: Array, M: int) -> Array:
+    """A few rows at a time, so that the formula's temporary arrays are small."""
+    Phi = np.empty((len(X), M))
+    for rows in row_blocks(len(X), CACHED_ENTRIES // M):
+        Phi[rows] = formula(X[rows])
+    return Phi
+
+
+def row_blocks(N: int, size: int = BLOCK) -> list[slice]:
+    return [slice(start, start + size) for start in range(0, N, size)]
 
 
 def as_table(X: Any) -> Table:

@@ -8,8 +8,10 @@ that is the optimality (KKT) condition.
 
 import numpy as np
 
+from slimeml.languages import tr
 from slimeml.numerics.design import Reduced
 from slimeml.numerics.inputs import Array
+from slimeml.numerics.progress import progress, report
 from slimeml.numerics.qr import lengths, penalised
 
 TIE = 1e-9  # a correlation within this fraction of the penalty is equal to it
@@ -42,6 +44,7 @@ def lasso_weights(reduced: Reduced, ridge: float, lasso: float) -> tuple[Array, 
     return reduced.stable_weights(w, Q @ fitted), w, unique
 
 
+@progress()
 def _active_set(problem: Array, threshold: float, noise: Array) -> tuple[Array, Array]:
     """The w that minimises ‖Aw − z‖² + 2·threshold·‖w‖₁, and the correlations Aᵀ(z − Aw).
 
@@ -54,6 +57,7 @@ def _active_set(problem: Array, threshold: float, noise: Array) -> tuple[Array, 
     seen = set()
     while True:
         n = len(active)
+        report(tr("{count:,} weights are not 0", count=n))
         upper = A[:n, active]
         residual = np.append(np.linalg.solve(upper.T, threshold * signs[active]), z[n:])
         target = np.linalg.solve(upper, z[:n] - residual[:n])

@@ -5,18 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from slimeml.numerics.design import WELL_CONDITIONED, Design, Solution
-from slimeml.numerics.inputs import Array, as_table, non_negative, true_or_false
+from slimeml.numerics.design import WELL_CONDITIONED, Design, Solution, inverse_conversion
+from slimeml.numerics.inputs import Array, Table, non_negative, true_or_false
 from slimeml.numerics.lasso import lasso_weights
 from slimeml.numerics.targets import as_sample_weight, as_targets
+from slimeml.numerics.wide_lasso import wide_lasso
 
 REFINABLE = 1e6  # up to this condition number of ΦᵀΦ, one refinement is as accurate as QR
+MANY_COLUMNS = 16  # with fewer, the lasso is quick enough one column at a time
+LONG = 20  # with so many rows for each column, it pays to reduce the rows to a triangle first
 
 
 def least_squares(
     normal_equation: Callable[..., Array],
     basis: Any,
-    X: Any,
+    X: Table,
     y: Any,
     sample_weight: Any,
     ridge: float,
@@ -24,14 +27,15 @@ def least_squares(
     intercept: bool,
 ) -> Solution:
     """Minimise SSE + ridge·‖w‖² + lasso·‖w‖₁ on a fitted basis. b is never penalised."""
-    ridge, lasso, X = non_negative("ridge", ridge), non_negative("lasso", lasso), as_table(X)
+    ridge, lasso = non_negative("ridge", ridge), non_negative("lasso", lasso)
     y, sample_weight = as_targets(y, len(X)), as_sample_weight(sample_weight, len(X))
     design = Design(basis, X, y, sample_weight, true_or_false("intercept", intercept))
     plain_penalty = not lasso and (design.T is None or not ridge)
     if plain_penalty and design.condition < REFINABLE:
         solution = by_normal_equation(normal_equation, design, ridge)
     else:
-        solution = by_qr(design, ridge, lasso)
+        is_wide = lasso and design.M >= MANY_COLUMNS
+        solution = (is_wide and by_wide_lasso(design, ridge, lasso)) or by_qr(design, ridge, lasso)
     solution.penalised, solution.training = bool(ridge or lasso), (X, y, sample_weight)
     return solution
 
@@ -54,6 +58,24 @@ def by_normal_equation(
         w += solve(np.asarray(PhiT_r)[:-1] - ridge * is_penalised * w)
     v, level = w[-design.M :], design.level + (w[0] if design.has_intercept else 0)
     return design.solution(v, level, v if design.T is None else design.T @ v, design.M, True)
+
+
+def by_wide_lasso(design: Design, ridge: float, lasso: float) -> Solution | None:
+    """The lasso without a search for the rank, if its active columns are far from dependent."""
+    A, z, means = design.centred(reduce=len(design.Z) > LONG * design.M)
+    noise = design.noise(norms := _norms(A))
+    if design.T is not None:
+        to_v = inverse_conversion(design.T)
+        A, noise = A @ to_v, noise @ np.abs(to_v)
+        norms = _norms(A)
+    if (w := wide_lasso(A, z, ridge, lasso, norms, noise)) is None:
+        return None
+    v = w if design.T is None else to_v @ w
+    return design.solution(v, design.level + means[-1] - means[:-1] @ v, w, None, True)
+
+
+def _norms(A: Array) -> Array:
+    return np.sqrt(np.einsum("ij,ij->j", A, A))
 
 
 def by_qr(design: Design, ridge: float, lasso: float) -> Solution:

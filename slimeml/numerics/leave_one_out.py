@@ -28,7 +28,7 @@ def held_out_predictions(model: Any) -> Array:
     one_minus_h = 1 - np.einsum("ij,ij->i", white.Phi, white.Phi)
     is_free = model.intercept and not model.ridge
     refit = (one_minus_h < NEARLY_ALONE) | model.basis_.placed_by(X, is_free)
-    refit |= (white.design.reduced().noise @ np.abs(white.to_v) > CLEAR_RANK).any()
+    refit |= (white.problem.noise @ np.abs(white.to_v) > CLEAR_RANK).any()
     return y - (y - model.predict(X)) / np.where(refit, np.nan, one_minus_h)
 
 

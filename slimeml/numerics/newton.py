@@ -6,15 +6,17 @@ It works on whitened columns, so its thresholds do not depend on the units or th
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from slimeml.numerics.design import BLOCK, Solution, row_blocks
-from slimeml.numerics.inputs import EPSILON, Array
+from slimeml.numerics.design import Solution
+from slimeml.numerics.inputs import BLOCK, EPSILON, Array, row_blocks
+from slimeml.numerics.progress import progress, report_step
 from slimeml.numerics.whitening import Whitened
 
 Derivatives = Callable[[Array, Array, Array, Array], tuple[Any, ...]]
+Formulas = tuple[Callable[[Array], Array], Derivatives]  # the sigmoid or softmax comes first
 Outcome = Literal["converged", "separated", "stalled", "unfinished"]
 
 MOST_STEPS = 200  # with no ridge, only weights that grow without end need so many
@@ -28,18 +30,24 @@ GRADIENT_ERROR = 16 * EPSILON  # a smaller slope is rounding
 ALL_CORRECT = 0.01  # below this loss, every row gives its own class more than 0.99
 
 
+class Search(NamedTuple):
+    u: Array
+    steps: int
+    outcome: Outcome
+
+
 class Objective:
     """The penalised loss of K classes, as a function of K − 1 sets of whitened weights, in one row.
 
     Two classes need one set. Softmax ignores a shift of all K sets, so we make them add up to 0.
     """
 
-    def __init__(self, derivatives: Derivatives, white: Whitened, y: Array, K: int) -> None:
-        self.derivatives, self.white, self.y, self.K = derivatives, white, y, K
+    def __init__(self, formulas: Formulas, white: Whitened, K: int) -> None:
+        self.activation, self.derivatives = formulas
+        self.white, self.y, self.K = white, white.design.y, K
         given = white.design.sample_weight
-        self.sample_weight = np.ones(len(y)) if given is None else given
-        self.root = np.kron(np.eye(K - 1), white.root) if K > 2 else white.root
-        self.penalty_hessian = 2 * self.root.T @ self.root
+        self.sample_weight = np.ones(len(self.y)) if given is None else given
+        self.penalty = 2 * white.root.T @ white.root  # the ridge's Hessian, for one set of weights
 
     def weights(self, u: Array) -> Array:
         """As `derivatives` takes them: one vector for two classes, or a row for each of K."""
@@ -61,10 +69,15 @@ class Objective:
             rows_done = (C.T @ hessian.reshape(self.K, -1)).reshape(len(u), *w.shape)
             hessian = (C.T @ rows_done).reshape(len(u), len(u))
         if self.white.ridge:
-            penalised = self.root @ u
-            J, gradient = J + penalised @ penalised, gradient + 2 * penalised @ self.root
-            hessian += self.penalty_hessian
+            for weights in row_blocks(len(u), len(self.penalty)):
+                penalised = self.white.root @ u[weights]
+                J += penalised @ penalised
+                gradient[weights] += 2 * penalised @ self.white.root
+                hessian[weights, weights] += self.penalty
         return J, gradient, hessian
+
+    def solution(self, search: Search) -> Solution:
+        return replace(self.white.solution(self.weights(search.u)), steps=search.steps)
 
     def start(self) -> Array:
         """The best intercepts, with all other weights 0."""
@@ -80,39 +93,38 @@ class Objective:
 
     def step_by_qr(self, u: Array, J: float, gradient: Array) -> Array:
         """H⁻¹∇J from a root of H, which keeps the digits that H has lost by squaring."""
-        Phi = self.white.Phi
-        P, weighted = (
-            probabilities(Phi @ self.weights(u).T),
-            Phi * np.sqrt(self.sample_weight[:, None]),
-        )
-        R = hessian_root(P, weighted, np.sqrt(2) * self.root, contrasts(self.K))
+        scores = self.white.Phi @ self.weights(u).T
+        P = self.activation(np.column_stack([-scores, scores]) if self.K == 2 else scores)
+        weighted = self.white.Phi * np.sqrt(self.sample_weight[:, None])
+        root = np.kron(np.eye(self.K - 1), np.sqrt(2) * self.white.root)
+        R = hessian_root(P, weighted, root, contrasts(self.K))
         _, roots, directions = np.linalg.svd(R)
         slopes = directions @ gradient
         slopes[np.abs(slopes) < GRADIENT_ERROR * np.sqrt(self.lightest + J)] = 0
         return slopes / (roots**2 + DAMPING**2) @ directions
 
 
-def newton(objective: Objective) -> tuple[Solution, Outcome]:
+@progress()
+def newton(objective: Objective, begun: Search | None = None) -> Search:
     """Minimise the objective. A step that would raise J is halved (a backtracking line search)."""
-    white, u = objective.white, objective.start()
+    white = objective.white
+    u, first = (begun.u, begun.steps) if begun else (objective.start(), 0)
     negligible, damping = NO_PROGRESS * objective.lightest, DAMPING * np.eye(len(u))
 
-    def finish(u: Array, steps: int, outcome: Outcome) -> tuple[Solution, Outcome]:
-        return replace(white.solution(objective.weights(u)), steps=steps), outcome
-
     (J, gradient, hessian), decrement = objective(u), np.inf
-    for steps in range(MOST_STEPS):
+    for steps in range(first, first + MOST_STEPS):
+        report_step(steps, J)
         inverse = np.linalg.inv(hessian + damping)
         step = inverse @ gradient
         last_decrement, decrement = decrement, float(gradient @ step)  # twice J's expected fall
         flat = np.abs(inverse).max() > 1 / FLAT
         if not flat and (typical_move := np.linalg.norm(step) * white.constant) < CONVERGED:
             if typical_move < NO_STEP:
-                return finish(u, steps, "converged")
+                return Search(u, steps, "converged")
             if np.abs(objective.weights(step) @ white.Phi.T).max() < CONVERGED:
-                return finish(u - step, steps + 1, "converged")
+                return Search(u - step, steps + 1, "converged")
         if flat and abs(decrement) < negligible:
-            return finish(u, steps, "stalled")
+            return Search(u, steps, "stalled")
         if flat and not 0 < decrement < SLOW * last_decrement:
             step = objective.step_by_qr(u, J, gradient)
         if steps == 0:  # this step is least squares. Stretched, it is near Fisher's discriminant
@@ -121,11 +133,11 @@ def newton(objective: Objective) -> tuple[Solution, Outcome]:
         while (after := objective(u - step))[0] > J + negligible + NO_PROGRESS * J:
             step /= 2
         if flat and gradient @ step < negligible:
-            return finish(u, steps, "stalled")
+            return Search(u, steps, "stalled")
         u, (J, gradient, hessian) = u - step, after
         if not white.ridge and ALL_CORRECT * objective.lightest > J:
-            return finish(u, steps + 1, "separated")
-    return finish(u, MOST_STEPS, "unfinished" if white.ridge else "separated")
+            return Search(u, steps + 1, "separated")
+    return Search(u, first + MOST_STEPS, "unfinished" if white.ridge else "separated")
 
 
 @cache
@@ -147,14 +159,3 @@ def hessian_root(P: Array, Phi: Array, R: Array, coding: Array) -> Array:
         block = (spread[..., None] * Phi[rows, None, None, :]).reshape(-1, R.shape[1])
         R = np.asarray(np.linalg.qr(np.concatenate([R, block]), mode="r"))
     return R
-
-
-def probabilities(scores: Array) -> Array:
-    """Shape (N, K), from the scores of K classes, or from the log-odds of the second of two."""
-    scores = class_scores(scores)
-    return np.exp(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True))
-
-
-def class_scores(scores: Array) -> Array:
-    """Shape (N, K). Of two classes, the first has a score of 0."""
-    return scores if scores.ndim == 2 else np.column_stack([np.zeros(len(scores)), scores])

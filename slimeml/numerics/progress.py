@@ -13,6 +13,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from slimeml.languages import tr
+
 QUIET_SECONDS = 2.0
 SECONDS_BETWEEN_REPORTS = 0.25
 
@@ -40,17 +42,26 @@ _line: ContextVar[_Line] = ContextVar("line")
 
 @contextmanager
 def progress(show: Callable[[str], object] | None = None) -> Iterator[Callable[[str], None]]:
-    """Gives `report(text)`. The line is printed, or else passed to `show`. At the end it is ""."""
+    """Gives `report`. The line is printed, or else passed to `show`. At the end it is ""."""
     line = _line.get(None) or _Line(show)
     token = _line.set(line)
     line.parts.append("")
     try:
-        yield line.report
+        yield report
     finally:
         _line.reset(token)
         line.parts.pop()
         if line.shown and not line.parts:
             line.show("")
+
+
+def report(text: str) -> None:
+    """Say how far the innermost `progress` has come. It can be a function's decorator too."""
+    _line.get().report(text)
+
+
+def report_step(step: int, loss: float) -> None:
+    report(tr("step {step:,}: loss {loss:.6g}", step=step, loss=loss))
 
 
 def _is_watched() -> bool:

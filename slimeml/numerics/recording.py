@@ -8,6 +8,7 @@ import numpy as np
 
 from slimeml.languages import tr
 from slimeml.numerics.inputs import Array, Table
+from slimeml.numerics.progress import report_step
 from slimeml.numerics.targets import as_targets
 
 MOST_RECORDS = 10_000
@@ -66,9 +67,8 @@ class Recorder:
         rows: tuple[Array, ...],
         held: tuple[Array, ...],
         steps_per_pass: int,
-        report: Callable[[str], None],
     ) -> None:
-        self.loss, self.steps_per_pass, self.report = loss, steps_per_pass, report
+        self.loss, self.steps_per_pass = loss, steps_per_pass
         self.rows, self.held = rows, held
         self.gradient_norm = lambda w: np.linalg.norm(gradient(w, *rows))
         # A record reads every row, so with small batches of a large table they are spaced out.
@@ -124,7 +124,7 @@ class Recorder:
         # A loss may bounce high and come back, as the log loss does: the slope must grow too.
         if loss > LOSS_GROWTH * abs(self.records[0][2]):
             self.diverged = bool(self.gradient_norm(w) > GRADIENT_GROWTH * self.first_gradient_norm)
-        self.report(tr("step {step:,}: loss {loss:.6g}", step=step, loss=loss))
+        report_step(step, loss)
 
     def close(self, step: int, w: Array, batch_size: int, stopped: str) -> Descent:
         if step > self.records[-1][0]:

@@ -14,12 +14,13 @@ import numpy as np
 
 from slimeml.languages import phrase, tr
 from slimeml.numerics.design import Design, Solution
-from slimeml.numerics.inputs import MOST_FEATURES, Array, Table, as_table, non_negative
+from slimeml.numerics.inputs import MOST_FEATURES, Array, Table, non_negative
+from slimeml.numerics.many_classes import MANY_WEIGHTS, newton_cg
+from slimeml.numerics.many_rows import from_sample
 from slimeml.numerics.newton import (
-    Derivatives,
+    Formulas,
     Objective,
     Outcome,
-    class_scores,
     contrasts,
     hessian_root,
     newton,
@@ -42,10 +43,10 @@ class SeparationWarning(UserWarning):
 
 
 def maximum_likelihood(
-    derivatives: Derivatives, basis: Any, X: Any, y: Array, sample_weight: Any, *, ridge: float
+    formulas: Formulas, basis: Any, X: Table, y: Array, sample_weight: Any, *, ridge: float
 ) -> Solution:
     """Minimise the summed log loss + ridge·‖w‖² on a fitted basis. y holds class numbers."""
-    ridge, X, K, M = non_negative("ridge", ridge), as_table(X), y.max() + 1, basis.n_features_out_
+    ridge, K, M = non_negative("ridge", ridge), y.max() + 1, basis.n_features_out_
     y, weights = as_labels(y, len(X)), as_sample_weight(sample_weight, len(X))
     if (K - 1) * M > MOST_FEATURES:
         raise ValueError(
@@ -69,8 +70,7 @@ def maximum_likelihood(
     def fit(rows: Any) -> tuple[Solution, Outcome]:
         part = None if weights is None else weights[rows]
         table = X if isinstance(rows, slice) else X.take(np.flatnonzero(rows))
-        white = Whitened(Design(basis, table, y[rows], part), ridge)
-        return newton(Objective(derivatives, white, y[rows], K))
+        return _minimum(formulas, Design(basis, table, y[rows], part), table, K, ridge)
 
     best, outcome = fit(slice(None))
     rank, rows, needed = best.rank, np.ones(len(y), dtype=bool), np.zeros(len(y), dtype=bool)
@@ -100,24 +100,59 @@ def maximum_likelihood(
     return replace(best, separated=outcome == "separated", penalised=ridge > 0, training=training)
 
 
+def _minimum(
+    formulas: Formulas, design: Design, X: Table, K: int, ridge: float
+) -> tuple[Solution, Outcome]:
+    """By a faster method if one suits the design and is sure of its result, or else by Newton's."""
+    if solution := from_sample(formulas, design, K, ridge):
+        return solution, "converged"
+    objective, search = Objective(formulas, Whitened(design, ridge), K), None
+    if K > 2 and (K - 1) * objective.white.rank >= MANY_WEIGHTS:
+        search = newton_cg(objective)
+        solution = objective.solution(search)
+        if search.outcome in ("converged", "separated"):
+            return solution, search.outcome
+        if search.outcome == "stalled" and not ridge:
+            possible = _possible(solution, X, design.y)
+            if _undetermined(design.form.basis, X, possible, solution.rank, thorough=False):
+                return solution, "separated"
+    search = newton(objective, search)
+    return objective.solution(search), search.outcome
+
+
 def _possible(solution: Solution, X: Table, y: Array) -> Array:
     """Shape (N, K): the classes that are not ruled out for each row. Its own never is."""
-    scores = class_scores(solution.scores(X, solution.weights, solution.intercept))
+    scores = solution.scores(X, solution.weights, solution.intercept)
+    if scores.ndim == 1:  # of two classes, the first has a score of 0
+        scores = np.column_stack([np.zeros(len(scores)), scores])
     return ~(scores - scores[np.arange(len(y)), y, None] < RULED_OUT)
 
 
-def _undetermined(basis: Any, X: Table, possible: Array, rank: int) -> bool:
-    """Whether the weights can move without changing the odds between any row's possible classes."""
+def _undetermined(basis: Any, X: Table, possible: Array, rank: int, thorough: bool = True) -> bool:
+    """Whether the weights can move without changing the odds between any row's possible classes.
+
+    Often one class's weights can move alone. To try several classes together is `thorough`.
+    """
     rows = np.flatnonzero(possible.sum(axis=1) > 1)
     if len(rows) < rank:
         return True
-    white = whitened(basis, X.take(rows))
-    equally_likely = possible[rows] / possible[rows].sum(axis=1, keepdims=True)
-    size = (possible.shape[1] - 1) * (white.rank + 1)
-    R = hessian_root(
-        equally_likely, white.Phi, np.zeros((size, size)), contrasts(possible.shape[1])
+    white, possible, K = whitened(basis, X.take(rows)), possible[rows], possible.shape[1]
+    if white.rank + 1 < rank or possible.sum(axis=0).min() < rank:
+        return True
+    parts = (white.Phi[in_doubt] for in_doubt in possible.T)
+    if _is_dependent(min(parts, key=lambda part: np.linalg.eigvalsh(part.T @ part)[0])):
+        return True
+    if K == 2 or not thorough:
+        return False
+    size = (K - 1) * (white.rank + 1)
+    equally_likely = possible / possible.sum(axis=1, keepdims=True)
+    return _is_dependent(
+        hessian_root(equally_likely, white.Phi, np.zeros((size, size)), contrasts(K))
     )
-    return white.rank + 1 < rank or bool(np.linalg.svd(R, compute_uv=False)[-1] < DEPENDENT)
+
+
+def _is_dependent(columns: Array) -> bool:
+    return bool(np.linalg.svd(columns, compute_uv=False)[-1] < DEPENDENT)
 
 
 def _refuse_far_outliers(X: Table, in_doubt: Array) -> None:

@@ -29,6 +29,7 @@ class Form:
     `intercept` says whether the model has a constant column, which Z may then lean on.
     """
 
+    row_by_row = False  # whether the formula is known to treat each row of numbers on its own
     conversion: tuple[Array, Array] | None = None
     """(T, t) with Z = ΦT + t, or None if Z = Φ. Weights v on Z are the weights w = Tv on Φ."""
 
@@ -84,12 +85,16 @@ class Inputs(Form):
 class Bounded(Form):
     """Functions that reach 1. A tail that is below the rounding error of 1 is taken as 0."""
 
+    row_by_row = True
+
     def entry_error(self, Z: Array) -> Array | float:
         return max(ROUNDING, self.relative_error)
 
 
 class Waves(Form):
     """Sines and cosines. The error of an angle grows with the number of turns."""
+
+    row_by_row = True
 
     def __init__(self, basis: Any, X: Table, error: Array, intercept: bool) -> None:
         self.basis = basis

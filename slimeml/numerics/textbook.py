@@ -13,7 +13,7 @@ from slimeml.languages import phrase, tr
 from slimeml.numerics.design import Design, all_weights
 from slimeml.numerics.estimator import unfitted_copy
 from slimeml.numerics.inputs import Array
-from slimeml.numerics.newton import hessian_root, probabilities
+from slimeml.numerics.newton import hessian_root
 from slimeml.numerics.qr import lengths
 from slimeml.numerics.targets import as_sample_weight
 from slimeml.numerics.whitening import Whitened
@@ -29,24 +29,34 @@ TRY_BOOTSTRAP = phrase(
 
 
 class Fit:
-    """An unpenalised fit on its training rows. `w` has the intercept, if there is one, last."""
+    """An unpenalised fit on its training rows. `w` has the intercept, if there is one, last.
+
+    It holds no design matrix, since the model keeps it for the next call.
+    """
 
     s = 1.0  # the standard deviation of the noise
     degrees_of_freedom = np.inf  # with no s to estimate, Student's t is the Gaussian
 
     def __init__(self, model: Any, reference: dict[Any, Any]) -> None:
-        self.model, self.reference = model, reference
+        self.basis, self.reference = model.basis_, reference
         self.X, self.y, self.sample_weight = model.solution_.training
         self.weights = np.ones(len(self.y)) if self.sample_weight is None else self.sample_weight
-        self.has_intercept = getattr(model, "intercept", True)
-        design = Design(model.basis_, self.X, self.y, self.sample_weight, self.has_intercept)
-        self.white = Whitened(design)
-        self.rank = self.white.rank + self.has_intercept
+        self.has_intercept = model.solution_.has_intercept
+        design = Design(self.basis, self.X, self.y, self.sample_weight, self.has_intercept)
+        white = Whitened(design)
+        self.form, self.whiten = design.form, white.columns
+        self.rank = white.rank + self.has_intercept
+        self.dependent = np.delete(np.arange(design.M), white.problem.independent)
+        each = white.solution(np.eye(white.rank + 1))
+        self.to_w_and_b = np.vstack([each.weights.T, *[each.intercept] * self.has_intercept])
+        self._measure(model, white.Phi)
 
-    def _to_w_and_b(self) -> Array:
-        """The matrix that turns whitened weights into `w`."""
-        each = self.white.solution(np.eye(self.white.rank + 1))
-        return np.vstack([each.weights.T, *[each.intercept] * self.has_intercept])
+    def _measure(self, model: Any, Phi: Array) -> None:
+        """Find `w` and its doubt, given the whitened columns."""
+        raise NotImplementedError
+
+    def whitened(self, X: Any) -> Array:
+        return self.whiten(self.form.columns(X))
 
     def _check_minimum(self, gradient: Array, allowed: float) -> None:
         if lengths(gradient.ravel()) > allowed:
@@ -58,9 +68,9 @@ class Fit:
             )
 
     def _names(self) -> list[str]:
-        names = self.model.basis_.names_
+        names = self.basis.names_
         if self.reference:
-            names = _differences(self.model.basis_, names)
+            names = _differences(self.basis, names)
         return [*names, *["intercept"] * self.has_intercept]
 
     def table_of_weights(self, **columns: Array) -> Any:
@@ -76,12 +86,10 @@ class Fit:
 class LeastSquaresFit(Fit):
     """A sample weight is a precision here: the row's noise has variance s² / weight."""
 
-    def __init__(self, model: Any, reference: dict[Any, Any]) -> None:
-        super().__init__(model, reference)
+    def _measure(self, model: Any, Phi: Array) -> None:
         self.w = np.append(model.coef_, [model.intercept_] * self.has_intercept)
         self.fitted, roots = model.predict(self.X), np.sqrt(self.weights)
         self.weighted_residuals = roots * (self.y - self.fitted)
-        self.weighted_Phi = roots[:, None] * self.white.Phi
         N, length = int(np.count_nonzero(self.weights)), float(lengths(self.weighted_residuals))
         self.sse, self.degrees_of_freedom = length**2, N - self.rank
         if self.degrees_of_freedom < 1:
@@ -100,20 +108,23 @@ class LeastSquaresFit(Fit):
                 tr("The fit is exact, so the data show no noise, and no doubt to measure.")
             )
         self.s = length / self.degrees_of_freedom**0.5
-        gradient = self.weighted_residuals @ self.weighted_Phi
+        gradient = (roots * self.weighted_residuals) @ Phi
         self._check_minimum(gradient, AT_MINIMUM * length + rounding)
 
     def root_diagonal_of_inverse(self) -> Array:
         """The square roots of the diagonal of (ΦᵀΦ)⁻¹."""
-        return lengths(self._to_w_and_b().T)
+        return lengths(self.to_w_and_b.T)
+
+    def weighted_Phi(self) -> Array:
+        return np.sqrt(self.weights[:, None]) * self.whitened(self.X)
 
     def leverage_at(self, X: Any) -> Array:
         """φᵀ(ΦᵀΦ)⁻¹φ for each row of X."""
-        return np.sum(self.white.columns(self.white.design.form.columns(X)) ** 2, axis=1)
+        return np.sum(self.whitened(X) ** 2, axis=1)
 
     def leverages(self) -> tuple[Array, Array]:
         """h and 1 − h for the training rows. 1 − h is NaN where it is 0, since it is divided by."""
-        h = np.minimum(np.sum(self.weighted_Phi**2, axis=1), 1)
+        h = np.minimum(np.sum(self.weighted_Phi() ** 2, axis=1), 1)
         return h, np.where(1 - h > ALONE, 1 - h, np.nan)
 
     def weight_of_new_rows(self, sample_weight: Any, N: int) -> Array | float:
@@ -137,12 +148,11 @@ class LeastSquaresFit(Fit):
 class LogisticFit(Fit):
     """Each class after the first, against the first. A sample weight is a count of rows here."""
 
-    def __init__(self, model: Any, reference: dict[Any, Any]) -> None:
-        super().__init__(model, reference)
-        K, Phi, scores = len(model.classes_), self.white.Phi, model.decision_function(self.X)
+    def _measure(self, model: Any, Phi: Array) -> None:
+        self.classes, K = model.classes_, len(model.classes_)
         w = all_weights(model)
         self.w = (w if K == 2 else w[1:] - w[0]).ravel()
-        P, size = probabilities(scores), (K - 1) * Phi.shape[1]
+        P, size = model.predict_proba(self.X), (K - 1) * Phi.shape[1]
         against_first, roots = np.eye(K)[:, 1:], np.sqrt(self.weights[:, None])
         R = hessian_root(P, roots * Phi, np.zeros((size, size)), against_first)
         self.covariance_root = np.linalg.inv(R)
@@ -152,11 +162,11 @@ class LogisticFit(Fit):
 
     def root_diagonal_of_inverse(self) -> Array:
         """The square roots of the diagonal of H⁻¹."""
-        to_w = np.kron(np.eye(len(self.model.classes_) - 1), self._to_w_and_b())
+        to_w = np.kron(np.eye(len(self.classes) - 1), self.to_w_and_b)
         return lengths((to_w @ self.covariance_root).T)
 
     def _names(self) -> list[str]:
-        (first, *others), names = self.model.classes_, super()._names()
+        (first, *others), names = self.classes, super()._names()
         if len(others) == 1:
             return names
         return [f"{other} against {first}: {name}" for other in others for name in names]
@@ -183,26 +193,35 @@ def textbook_fit(model: Any, unique_weights: bool = False) -> Any:
                 advice=tr(TRY_BOOTSTRAP),
             )
         )
+    if not unique_weights:
+        return LeastSquaresFit(model, {})
+    kept, weights = model.solution_.textbook, all_weights(model).tobytes()
+    if weights not in kept:
+        kept[weights] = _with_unique_weights(model)
+    return kept[weights]
+
+
+def _with_unique_weights(model: Any) -> Fit:
     kind = LogisticFit if model.kind == "classifier" else LeastSquaresFit
     fit: Fit = kind(model, {})
-    if unique_weights and fit.white.rank < fit.white.design.M:
-        if getattr(model.basis_, "drop_first", None) is False and fit.has_intercept:
-            reference = {name: known[0] for name, known in model.basis_.categories_.items()}
-            labels = model.classes_[fit.y] if kind is LogisticFit else fit.y
-            refit = unfitted_copy(model).set_params(basis=model.basis_)
-            refit.set_params(basis__drop_first=True, basis__handle_unknown="error")
-            fit = kind(refit.fit(fit.X, labels, fit.sample_weight), reference)
-        if fit.white.rank < fit.white.design.M:
-            names = np.delete(fit.model.basis_.names_, fit.white.design.reduced().independent)
-            raise ValueError(
-                tr(
-                    "Some columns of Φ are constant or can be made from the others, so their "
-                    "weights cannot be told apart. Leave out these: {names}. Or add a ridge. "
-                    "{advice}",
-                    names=", ".join(names[:10]),
-                    advice=tr(TRY_BOOTSTRAP),
-                )
+    has_all_codes = getattr(model.basis_, "drop_first", None) is False
+    if fit.dependent.size and has_all_codes and fit.has_intercept:
+        reference = {name: known[0] for name, known in model.basis_.categories_.items()}
+        labels = model.classes_[fit.y] if kind is LogisticFit else fit.y
+        refit = unfitted_copy(model).set_params(basis=model.basis_)
+        refit.set_params(basis__drop_first=True, basis__handle_unknown="error")
+        fit = kind(refit.fit(fit.X, labels, fit.sample_weight), reference)
+    if fit.dependent.size:
+        names = np.take(fit.basis.names_, fit.dependent)
+        raise ValueError(
+            tr(
+                "Some columns of Φ are constant or can be made from the others, so their "
+                "weights cannot be told apart. Leave out these: {names}. Or add a ridge. "
+                "{advice}",
+                names=", ".join(names[:10]),
+                advice=tr(TRY_BOOTSTRAP),
             )
+        )
     return fit
 
 
@@ -232,7 +251,7 @@ def nested_fits(smaller: Any, larger: Any) -> tuple[LeastSquaresFit, LeastSquare
                 second=large.rank,
             )
         )
-    inner, outer = small.weighted_Phi, large.weighted_Phi
+    inner, outer = small.weighted_Phi(), large.weighted_Phi()
     if lengths(inner - outer @ (outer.T @ inner)).max() > OUTSIDE:
         raise ValueError(
             tr(

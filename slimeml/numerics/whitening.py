@@ -3,13 +3,14 @@
 A ridge penalty counts as M more rows. The constant column, if there is one, comes last.
 """
 
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from slimeml.languages import tr
-from slimeml.numerics.design import Design, Solution, row_blocks
-from slimeml.numerics.inputs import Array
+from slimeml.numerics.design import Design, Solution
+from slimeml.numerics.inputs import Array, row_blocks
 from slimeml.numerics.qr import pivoted_qr
 
 NO_SPREAD = 1e-14  # a smaller share of a column's variance is rounding
@@ -19,7 +20,7 @@ class Whitened:
     """Weights u on the columns `Phi` are the weights `to_v @ u` on Z, and `to_w @ u` on Φ."""
 
     def __init__(self, design: Design, ridge: float = 0.0) -> None:
-        problem = design.reduced()
+        self.problem = problem = design.reduced()
         self.design, self.rank, self.ridge = design, problem.rank, ridge
         self.root = np.zeros((design.M + 1, self.rank + 1))  # ridge·‖w‖² = ‖root @ u‖²
         if problem.rank == design.M and ridge == 0:
@@ -39,15 +40,11 @@ class Whitened:
             first = design.triangle[0]
             self.mean = design.centre + first[1:-1] / first[0]
             self.constant = design.total_weight**-0.5
-        self.Phi = self.columns(design.Z)
+        self.columns = partial(_whiten, self.to_v, self.mean, self.constant)  # of any rows of Z
 
-    def columns(self, Z: Array) -> Array:
-        """Shape (N, rank + 1), stored column by column. With no intercept, the last column is 0."""
-        columns = np.empty((self.rank + 1, len(Z)))
-        for rows in row_blocks(len(Z)):
-            np.matmul(self.to_v.T, (Z[rows] - self.mean).T, out=columns[:-1, rows])
-        columns[-1] = self.constant
-        return columns.T
+    @cached_property
+    def Phi(self) -> Array:
+        return self.columns(self.design.Z)
 
     def solution(self, u: Any) -> Solution:
         """The solution with these whitened weights: one vector, or a row for each class."""
@@ -60,6 +57,15 @@ class Whitened:
         """The same, from K classes' weights and intercepts. Only their differences matter."""
         u = np.column_stack([W, b / self.constant])
         return self.solution(u[1] - u[0] if len(u) == 2 else u - u.mean(axis=0))
+
+
+def _whiten(to_v: Array, mean: Array, constant: float, Z: Array) -> Array:
+    """Shape (N, rank + 1), stored column by column. With no intercept, the last column is 0."""
+    columns = np.empty((to_v.shape[1] + 1, len(Z)))
+    for rows in row_blocks(len(Z)):
+        np.matmul(to_v.T, (Z[rows] - mean).T, out=columns[:-1, rows])
+    columns[-1] = constant
+    return columns.T
 
 
 def shared_covariance(deviations: Array, degrees_of_freedom: int) -> Array:

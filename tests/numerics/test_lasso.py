@@ -5,6 +5,14 @@ from sklearn.linear_model import ElasticNet
 
 import exact
 from slimeml import Gaussian, LinearRegression, OneHot, Polynomial, Sigmoid
+from slimeml.numerics import least_squares
+
+
+@pytest.fixture(autouse=True, params=["one column at a time", "many at a time"])
+def each_solver(request, monkeypatch):
+    """The solver for many columns must solve the small, hard cases too, or else decline them."""
+    least = np.inf if request.param == "one column at a time" else 1
+    monkeypatch.setattr(least_squares, "MANY_COLUMNS", least)
 
 
 def assert_optimal(model, design, x, y):
