@@ -24,7 +24,7 @@ from slimeml.languages import phrase
 from slimeml.logistic import SeparationWarning
 from slimeml.losses import cross_entropies, softmax
 from slimeml.numerics.inputs import as_table
-from slimeml.numerics.newton import class_scores
+from  import class_scores
 from slimeml.workbench.selection import Selection
 
 LINE = phrase("straight line")
