@@ -24,7 +24,6 @@ from slimeml.languages import phrase
 from slimeml.logistic import SeparationWarning
 from slimeml.losses import cross_entropies, softmax
 from slimeml.numerics.inputs import as_table
-from  import class_scores
 from slimeml.workbench.selection import Selection
 
 LINE = phrase("straight line")
@@ -180,7 +179,9 @@ class Study:
         if not self.data.classes:
             predictions = model.predict(X)
             return Tested(predictions, (y - predictions) ** 2)
-        scores = class_scores(model.decision_function(X))
+        scores = model.decision_function(X)
+        if scores.ndim == 1:  # the log-odds of the second class against the first
+            scores = np.column_stack([np.zeros(len(y)), scores])
         return Tested(softmax(scores), cross_entropies(scores, y))
 
     def _fold_errors(self, settings: Settings) -> list[float]:
