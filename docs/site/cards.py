@@ -1,6 +1,8 @@
 """Questions, predictions and worked solutions, from their declarations, as HTML without Python."""
 
+import re
 from string import ascii_uppercase
+from types import SimpleNamespace
 
 from markupsafe import Markup
 from pygments import highlight
@@ -14,21 +16,27 @@ from slimeml.exercises.remarks import translated_source
 from slimeml.languages import tr
 
 
-def labelled(task):
-    """The label of each option, with its letter, and the option."""
-    pairs = zip(ascii_uppercase, task.options, strict=False)
-    return [(inline(tr(option.text), f"{letter}."), option) for letter, option in pairs]
+def options(task):
+    """Each option. A browser leaves formulas out of a button's name, so that is given as text."""
+    return [
+        SimpleNamespace(
+            label=inline(tr(option.text), f"{letter}."),
+            name=re.sub(r"[$`]", "", f"{letter}. {tr(option.text)}"),
+            why=tr(option.why),
+            is_right=option.is_right,
+        )
+        for letter, option in zip(ascii_uppercase, task.options, strict=False)
+    ]
 
 
 def ask(task, name):
     """The card of `task.ask()`. `name` joins a prediction's card to its result."""
     if isinstance(task, Question):
         leads = {True: tr("✓ Right."), False: tr("✗ Not this one.")}
-        options = [
-            (label, option.is_right, block(tr(option.why), leads[option.is_right]))
-            for label, option in labelled(task)
+        explained = [
+            (option, block(option.why, leads[option.is_right])) for option in options(task)
         ]
-        return parts.question(name, block(tr(task.prompt), tr("Question.")), options)
+        return parts.question(name, block(tr(task.prompt), tr("Question.")), explained)
     words = {
         "guess": tr("Your guess"),
         "example": tr("a few words") if task.answer is None else tr("a number"),
@@ -36,7 +44,7 @@ def ask(task, name):
         "final": tr("Your guess is final."),
     }
     prompt = block(tr(task.prompt), tr("Predict."))
-    return parts.prediction(name, prompt, labelled(task), task.answer, task.within, words)
+    return parts.prediction(name, prompt, options(task), task.answer, task.within, words)
 
 
 def reveal(task, name, figure):
@@ -55,9 +63,9 @@ def outcomes(prediction):
     right, different = tr("✓ Your guess was right:"), tr("Your guess was different:")
     if prediction.options:
         return {
-            number: parts.line(right if option.is_right else different, label)
-            + block(tr(option.why))
-            for number, (label, option) in enumerate(labelled(prediction))
+            number: parts.line(right if option.is_right else different, option.label)
+            + block(option.why)
+            for number, option in enumerate(options(prediction))
         }
     leads = {
         "words": tr("Your guess:"),
@@ -70,7 +78,7 @@ def outcomes(prediction):
 
 
 def answers(prediction):
-    texts = [label for label, option in labelled(prediction) if option.is_right]
+    texts = [option.label for option in options(prediction) if option.is_right]
     if prediction.answer is not None:
         texts = [f"{prediction.answer:.10g}"]
     return [parts.line(tr("The answer:"), text) for text in texts]

@@ -187,6 +187,13 @@ def test_a_prediction_is_compared_with_the_option_picked_and_is_then_final(visit
     assert result.get_by_role("link").get_attribute("href") == figure
 
 
+def test_a_screen_reader_hears_the_formula_in_an_option(visit):
+    page = visit("notebooks/01_bread_price.html")
+    tree = page.context.new_cdp_session(page).send("Accessibility.getFullAXTree")
+    names = [node.get("name", {}).get("value") for node in tree["nodes"]]
+    assert "B. No, I must move w again" in names
+
+
 def test_a_typed_guess_is_compared_with_the_answer(visit):
     name, task = next(
         (name, task) for name, task in vars(lesson06).items() if getattr(task, "within", 0)
