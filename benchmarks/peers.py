@@ -1,11 +1,11 @@
-"""What runs in the kernel for pictures.py: one figure made four ways, and `explore` by `interact`.
+"""What runs in the kernel for pictures.py: one figure made four ways, and marks on controls.
 
 Each function imports its own libraries, so that a method pays only for what it uses.
 """
 
 import numpy as np
 from IPython.display import display
-from ipywidgets import FloatSlider, IntSlider, Play, VBox, interactive
+from ipywidgets import FloatSlider, VBox, interactive
 
 X = np.linspace(0, 1, 30)
 Y = np.sin(7 * X) + np.random.default_rng(0).normal(0, 0.1, 30)
@@ -95,13 +95,8 @@ def with_bqplot():
     display(VBox([HBox(figures), width]))
 
 
-def mark(widget, function, name):
-    """Give a control a CSS class by which the stopwatch finds it."""
-    widget.add_class("timed").add_class(f"timed-{function.__name__}-{name}")
-
-
 def mark_explorers():
-    """Make `explore` mark its controls."""
+    """Make `explore` give each control a CSS class by which the stopwatch finds it."""
     import slimeml
 
     original = slimeml.explore
@@ -110,52 +105,9 @@ def mark_explorers():
         def decorate(function):
             explorer = original(panels, **controls)(function)
             for name, row in zip(controls, explorer.widget.children[1:], strict=True):
-                mark(row, function, name)
+                row.add_class("timed").add_class(f"timed-{function.__name__}-{name}")
             return explorer
 
         return decorate
 
-    slimeml.explore = explore
-
-
-def replace_explore_by_interact():
-    """Make `explore` show the same drawing function through `interact` and pyplot."""
-    import matplotlib.pyplot as plt
-    import sklearn.linear_model  # noqa: F401  (as such a notebook would)
-
-    import slimeml
-    from slimeml.explorer.variables import PinnedVariables
-
-    def stand_in(control):
-        """A stock control, and how its value becomes the function's argument."""
-        if isinstance(control, slimeml.Points):  # the slider lifts the first point
-            points = control.value
-            lift = 0.01 * np.ptp(points.y) * (np.arange(len(points.y)) == 0) if len(points.y) else 0
-            return IntSlider(0), lambda notch: points._replace(y=points.y + notch * lift)
-        if isinstance(control, slimeml.Turn):
-            return control.turn, lambda turn: (control.tilt.value, turn)
-        if isinstance(control, Play):
-            control = IntSlider(control.value, min=control.min, max=control.max, step=control.step)
-        return control, lambda value: value
-
-    def explore(panels=None, /, **controls):
-        def decorate(function):
-            pairs = {name: stand_in(control) for name, control in controls.items()}
-            variables = PinnedVariables(function)
-
-            def show(**values):
-                figure, axes = (panels or slimeml.Panels()).subplots()
-                with variables.in_use():
-                    said = function(axes, **{n: pairs[n][1](v) for n, v in values.items()})
-                display(figure)
-                if said is not None:
-                    display(said)
-
-            for name, (control, _) in pairs.items():
-                mark(control, function, name)
-            display(interactive(show, **{name: control for name, (control, _) in pairs.items()}))
-
-        return decorate
-
-    plt.close(plt.figure())  # starts the inline backend, which shows figures as PNG
     slimeml.explore = explore

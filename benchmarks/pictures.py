@@ -1,16 +1,19 @@
-"""Time live pictures in real JupyterLab, with stock server settings, in Chromium.
+"""Time live pictures in real JupyterLab, in Chromium.
 
-uv run --group benchmark benchmarks/pictures.py peers         one figure, made four ways
-uv run --group benchmark benchmarks/pictures.py course [03]   each explorer against interact
-uv run --group benchmark benchmarks/pictures.py start [03]    kernel start, and Run All
+uv run --group benchmark benchmarks/pictures.py peers          one figure, made four ways
+uv run --group benchmark benchmarks/pictures.py course [03]    each explorer's slowest control
+uv run --group benchmark benchmarks/pictures.py opening [03]   to a lesson's first live picture
+
+`peers` and `course` use a stock server, and `opening` uses the `slimeml` command.
 """
 
 import argparse
+import json
+import os
 import shutil
 import sys
 import tempfile
-import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from statistics import median
 
@@ -19,132 +22,123 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "tools"))
+from tab import Tab, chromium  # noqa: E402
+
 import lab  # noqa: E402
 
 ROUNDS = 3
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
-SETUPS = {"explore": "mark_explorers", "interact": "replace_explore_by_interact"}
-PICTURE = ".slimeml-picture[data-serial], .widget-interact img"
+EVERY_THIRD_LESSON = ["01", "04", "07", "10", "13"]
 
 
-def row(*cells):
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def heading(*cells):
+def table(heading, rows):
     print()
-    row(*cells)
-    row(*["---"] * len(cells))
+    for cells in heading, ["---"] * len(heading), *rows:
+        print("|", " | ".join(f"{c:.3g}" if isinstance(c, float) else c for c in cells), "|")
 
 
-def opened(browser, server, cells):
-    """A new notebook of these cells, with a new kernel, and the stopwatch in its page."""
+def stopwatch(tab, how, **options):
+    return tab.evaluate(f"stopwatch.{how}({json.dumps(options)})")
+
+
+@contextmanager
+def opened(browser, server, name):
+    """A tab that shows this notebook, with the stopwatch in its page. Its kernels end with it."""
+    with closing(Tab(browser)) as tab:
+        tab.command("Page.navigate", url=f"{server.url}lab/tree/{name}?reset&token={server.token}")
+        tab.evaluate((HERE / "stopwatch.js").read_text(encoding="utf-8"))
+        stopwatch(tab, "settle", name=name)
+        yield tab
+    for session in json.loads(server.request("api/sessions")):
+        server.request(f"api/sessions/{session['id']}", "DELETE")
+
+
+@contextmanager
+def running(browser, server, call, cells=()):
+    """A new notebook that has run a function of peers.py, and then these cells."""
+    shutil.copy(HERE / "peers.py", server.folder)
+    cells = [new_code_cell(f"import peers\npeers.{call}()"), *cells]
     nbformat.write(new_notebook(cells=cells, metadata=KERNEL), server.folder / "timed.ipynb")
-    page = browser.new_page(viewport={"width": 1280, "height": 900})
-    notebook = lab.Notebook(page, server, "timed.ipynb")
-    page.evaluate((HERE / "stopwatch.js").read_text(encoding="utf-8"))
-    return closing(notebook)
+    with opened(browser, server, "timed.ipynb") as tab:
+        stopwatch(tab, "runAll")
+        stopwatch(tab, "settle", name="timed.ipynb")
+        yield tab
 
 
-def timed(notebook, how, selector=".timed", **options):
-    options |= {"selector": selector}
-    return notebook.page.evaluate(f"options => stopwatch.{how}(options)", options)
+def lessons(starts):
+    folder = HERE.parent / "notebooks"
+    return sorted(path for start in starts for path in folder.glob(f"{start}*.ipynb"))
 
 
-def lesson_cells(path, method):
-    """The lesson without its outputs, after a cell that chooses the method."""
-    cells = nbformat.read(path, as_version=4).cells
-    cells = [new_code_cell(c.source) if c.cell_type == "code" else c for c in cells]
-    return [new_code_cell(f"import peers\npeers.{SETUPS[method]}()"), *cells]
-
-
-def peers(browser, server, _lessons):
+def peers(browser, server, _starts):
     results = {method: [] for method in ("explore", "interact", "ipympl", "bqplot")}
     for method in list(results) * ROUNDS:
-        cells = [new_code_cell(f"import peers\npeers.with_{method}()")]
-        with opened(browser, server, cells) as notebook:
-            notebook.run_all()
-            timed(notebook, "steps", count=3, pause=500)  # warm up
-            steps = timed(notebook, "steps", count=11, pause=400)
-            timed(notebook, "drag", count=15)
-            drag = timed(notebook, "drag", count=120)
+        with running(browser, server, f"with_{method}") as tab:
+            stopwatch(tab, "drag", selector=".timed", count=15, quiet=600)  # warm up
+            steps = stopwatch(tab, "steps", selector=".timed", count=11, pause=400)
+            drag = stopwatch(tab, "drag", selector=".timed", count=120, quiet=1000)
         results[method].append([median(steps), drag["rate"], drag["late"], drag["lag"]])
-    heading("method", "step, ms", "drag, pictures per s", "pictures after release", "lag, ms")
-    for method, rounds in results.items():
-        row(method, *[f"{median(column):.3g}" for column in zip(*rounds, strict=True)])
-
-
-def course(browser, server, lessons):
-    heading("lesson", "explorer", "worst control", "interact, ms", "explore, ms", "ratio")
-    for path in lessons:
-        times = {}
-        for method in SETUPS:
-            with opened(browser, server, lesson_cells(path, method)) as notebook:
-                notebook.run_all()
-                for name in control_names(notebook):
-                    steps = timed(notebook, "steps", f".{name}", count=3, pause=120)
-                    times.setdefault(name, []).append(median(steps))
-        worst = {}
-        for name, (ours, theirs) in times.items():
-            _, explorer, control = name.split("-")
-            worst.setdefault(explorer, []).append((theirs / ours, control, theirs, ours))
-        for explorer, controls in worst.items():
-            ratio, control, theirs, ours = min(controls)
-            row(path.name[:2], explorer, control, f"{theirs:.0f}", f"{ours:.0f}", f"{ratio:.1f}")
-
-
-def control_names(notebook):
-    """The marks of all the controls, from the top of the notebook down."""
-    return notebook.page.evaluate(
-        """[...document.querySelectorAll(".timed")]
-            .map(control => [...control.classList].find(name => name.startsWith("timed-")))"""
+    table(
+        ["method", "step, ms", "drag, pictures per s", "pictures after release", "lag, ms"],
+        [
+            [method, *(float(median(column)) for column in zip(*rounds, strict=True))]
+            for method, rounds in results.items()
+        ],
     )
 
 
-def start(browser, server, lessons):
-    heading(
-        *["lesson", "first live picture, s", "with scikit-learn and interact, s"],
-        *["Run All, s", "with scikit-learn and interact, s"],
+def course(browser, server, starts):
+    steps, figures = {"turn": [], "points": [], "other": []}, []
+    for path in lessons(starts or ["[0-9]"]):
+        cells = nbformat.read(path, as_version=4).cells
+        cells = [new_code_cell(c.source) if c.cell_type == "code" else c for c in cells]
+        with running(browser, server, "mark_explorers", cells) as tab:
+            explorers = {}
+            for mark, kind in stopwatch(tab, "controls"):
+                ms = float(median(stopwatch(tab, "steps", selector=f".{mark}", count=3, pause=100)))
+                steps[kind].append(ms)
+                explorers.setdefault(mark.split("-")[1], []).append((ms, mark))
+            for ms, mark in map(max, explorers.values()):
+                drag = stopwatch(tab, "drag", selector=f".{mark}", count=60, quiet=200)
+                figures.append([path.name[:2], *mark.split("-")[1:], ms, float(drag["rate"])])
+    names = {"turn": "turning a 3-D view", "points": "moving a point", "other": "other controls"}
+    table(
+        ["step", "controls", "median, ms", "slowest, ms"],
+        [[names[kind], str(len(ms)), median(ms), max(ms)] for kind, ms in steps.items() if ms],
     )
-    for path in lessons:
-        seconds = []
-        for method in SETUPS:
-            with opened(browser, server, lesson_cells(path, method)) as notebook:
-                seconds.append([restart_and_run(notebook) for _ in range(2)])
-        first, whole = ([f"{min(run[i] for run in runs):.1f}" for runs in seconds] for i in (0, 1))
-        row(path.name[:2], *first, *whole)
+    *_, times, rates = zip(*figures, strict=True)
+    table(
+        ["lesson", "explorer", "slowest control", "step, ms", "drag, pictures per s"],
+        [["all", "the median", "", median(times), median(rates)]]
+        + sorted(figures, key=lambda figure: figure[-1])[:6],
+    )
+    print(f"\n{sum(rate >= 30 for rate in rates)} of {len(rates)} reach 30 pictures a second.")
 
 
-def restart_and_run(notebook):
-    """Seconds from restarting the kernel to the first live picture, and to the last cell's end."""
-    page = notebook.page
-    notebook.command("notebook:clear-all-cell-outputs")
-    began = time.perf_counter()
-    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    page.evaluate(
-        "() => { window.running = jupyterapp.commands.execute('notebook:run-all-cells') }"
-    )
-    page.wait_for_function("picture => document.querySelector(picture)", arg=PICTURE, polling=20)
-    first = time.perf_counter() - began
-    page.evaluate("window.running")
-    notebook.wait_until_idle(quiet=0.3)
-    return first, time.perf_counter() - began - 0.3
+def opening(browser, server, starts):
+    rows = []
+    for path in lessons(starts or EVERY_THIRD_LESSON):
+        with opened(browser, server, "00_start_here.ipynb") as tab:
+            rows.append([path.name[:2], stopwatch(tab, "open", name=path.name) / 1000])
+    rows.append(["the median", median(seconds for _, seconds in rows)])
+    table(["lesson, opened from lesson 00", "first live picture, s"], rows)
 
 
 def main():
-    parts = {part.__name__: part for part in (peers, course, start)}
+    parts = {part.__name__: part for part in (peers, course, opening)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("part", choices=parts)
-    parser.add_argument("lessons", nargs="*", default=["[0-9]"], help="how their names start")
+    parser.add_argument("lessons", nargs="*", help="how their names start")
     options = parser.parse_args()
-    notebooks = HERE.parent / "notebooks"
-    lessons = sorted(path for name in options.lessons for path in notebooks.glob(f"{name}*.ipynb"))
-    with tempfile.TemporaryDirectory() as folder:
-        shutil.copy(HERE / "peers.py", folder)
-        with lab.serve(folder, stock=True) as server, lab.chromium() as browser:
-            parts[options.part](browser, server, lessons)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # a reader's Python compiles a library once
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        lab.serve(folder, stock=options.part != "opening") as server,
+        chromium() as browser,
+    ):
+        parts[options.part](browser, server, options.lessons)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 // Moves controls and notes when pictures reach the screen, in the same way for every method.
-() => {
+{
   const sleep = (ms) => new Promise((resume) => setTimeout(resume, ms));
+  const current = () => window.jupyterapp?.shell.currentWidget;
   let [watched, shown, pending] = [null, [], false];
 
   // A picture is on screen once the frame that holds it has been painted.
@@ -18,7 +19,7 @@
     for (const { target } of changes) {
       if (target.matches("path.line, [data-sharp=false]")) arrived(target);
     }
-  }).observe(document.body, { subtree: true, attributeFilter: ["d", "data-serial"] });
+  }).observe(document, { subtree: true, attributeFilter: ["d", "data-serial"] });
   document.addEventListener("load", (event) => arrived(event.target), true);
   const drawImage = CanvasRenderingContext2D.prototype.drawImage;
   CanvasRenderingContext2D.prototype.drawImage = function (...all) {
@@ -29,15 +30,25 @@
   const press = (element, key) =>
     element.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
 
-  // One notch of any kind of control. A slider turns back at its ends.
+  async function until(condition, what) {
+    for (const start = performance.now(); !condition(); await sleep(4)) {
+      if (performance.now() - start > 120000) throw Error(`Gave up waiting for ${what}`);
+    }
+  }
+
+  // One notch of any kind of control. A slider or a point turns back at the ends.
   function nudge(control, way) {
     const knob = control.querySelector("[role=slider]");
     if (control.matches(".slimeml-points")) {
-      press(watched.querySelector(".slimeml-handle:not([hidden])"), "ArrowUp");
+      const handle = watched.querySelector(".slimeml-handle:not([hidden])");
+      if (!handle) return watched.querySelector(".slimeml-area").click();
+      const before = handle.style.top;
+      press(handle, way.forward ? "ArrowUp" : "ArrowDown");
+      if (handle.style.top === before) press(handle, (way.forward = !way.forward) ? "ArrowUp" : "ArrowDown");
     } else if (knob) {
       const place = control.querySelector(".noUi-target").noUiSlider.getPositions()[0];
-      if (place > 99.99 || place < 0.01) way.right = place < 50;
-      press(knob, way.right ? "ArrowRight" : "ArrowLeft");
+      if (place > 99.99 || place < 0.01) way.forward = place < 50;
+      press(knob, way.forward ? "ArrowRight" : "ArrowLeft");
     } else if (control.querySelector("select")) {
       const menu = control.querySelector("select");
       menu.selectedIndex = (menu.selectedIndex + 1) % menu.length;
@@ -59,25 +70,49 @@
   }
 
   window.stopwatch = {
+    // Waits until the page shows this notebook, and its kernel has had nothing to do for a second.
+    async settle({ name }) {
+      await until(() => current()?.context?.path === name && !document.querySelector("#jupyterlab-splash"), name);
+      jupyterapp.shell.collapseLeft();
+      let busy = performance.now();
+      await until(() => {
+        const working = current().sessionContext.kernelDisplayStatus !== "idle";
+        if (working || current().node.dataset.lesson === "starting") busy = performance.now();
+        return performance.now() - busy > 1000;
+      }, "the kernel");
+    },
+    async runAll() {
+      if (!(await jupyterapp.commands.execute("notebook:run-all-cells"))) throw Error("A cell failed");
+    },
+    // The mark and the kind of each control, from the top of the notebook down.
+    controls: () =>
+      [...document.querySelectorAll(".timed")].map(({ classList }) => [
+        [...classList].find((name) => name.startsWith("timed-")),
+        ["turn", "points"].find((kind) => classList.contains(`slimeml-${kind}`)) ?? "other",
+      ]),
+    // Milliseconds from opening a lesson, as a double click on its file does, to a live picture.
+    async open({ name }) {
+      const start = performance.now();
+      const { node } = await jupyterapp.commands.execute("docmanager:open", { path: name });
+      await until(() => node.querySelector(".slimeml-picture[data-serial]"), `a picture in ${name}`);
+      return performance.now() - start;
+    },
     // Milliseconds from each move of one notch to its picture.
     async steps({ selector, count, pause }) {
-      const [control, way, times] = [await watch(selector), { right: true }, []];
+      const [control, way, times] = [await watch(selector), { forward: true }, []];
       while (times.length < count) {
         shown = [];
         const start = performance.now();
         nudge(control, way);
-        while (!shown.length) {
-          if (performance.now() - start > 20000) throw Error(`No picture from ${selector}`);
-          await sleep(4);
-        }
+        await until(() => shown.length, `a picture from ${selector}`);
         times.push(shown[0] - start);
         await sleep(pause + 17 * Math.random()); // out of step with the screen's refresh
       }
       return times;
     },
     // Moves 16 ms apart, as from a hand.
-    async drag({ selector, count }) {
-      const [control, way] = [await watch(selector), { right: true }];
+    async drag({ selector, count, quiet }) {
+      const [control, way] = [await watch(selector), { forward: true }];
       const start = performance.now();
       for (let move = 0; move < count; move++) {
         await sleep(start + 16 * move - performance.now());
@@ -85,7 +120,7 @@
       }
       const end = performance.now();
       do await sleep(100);
-      while (performance.now() - Math.max(end, shown.at(-1) ?? 0) < 1200);
+      while (performance.now() - Math.max(end, shown.at(-1) ?? 0) < quiet);
       const late = shown.filter((time) => time > end);
       return {
         rate: (1000 * (shown.length - late.length)) / (end - start),
