@@ -31,10 +31,14 @@ KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "languag
 EVERY_THIRD_LESSON = ["01", "04", "07", "10", "13"]
 
 
-def table(heading, rows):
+def row(*cells):
+    print("|", " | ".join(f"{c:.3g}" if isinstance(c, float) else str(c) for c in cells), "|")
+
+
+def heading(*cells):
     print()
-    for cells in heading, ["---"] * len(heading), *rows:
-        print("|", " | ".join(f"{c:.3g}" if isinstance(c, float) else c for c in cells), "|")
+    row(*cells)
+    row(*["---"] * len(cells))
 
 
 def stopwatch(tab, how, **options):
@@ -78,13 +82,9 @@ def peers(browser, server, _starts):
             steps = stopwatch(tab, "steps", selector=".timed", count=11, pause=400)
             drag = stopwatch(tab, "drag", selector=".timed", count=120, quiet=1000)
         results[method].append([median(steps), drag["rate"], drag["late"], drag["lag"]])
-    table(
-        ["method", "step, ms", "drag, pictures per s", "pictures after release", "lag, ms"],
-        [
-            [method, *(float(median(column)) for column in zip(*rounds, strict=True))]
-            for method, rounds in results.items()
-        ],
-    )
+    heading("method", "step, ms", "drag, pictures per s", "pictures after release", "lag, ms")
+    for method, rounds in results.items():
+        row(method, *map(median, zip(*rounds, strict=True)))
 
 
 def course(browser, server, starts):
@@ -95,33 +95,33 @@ def course(browser, server, starts):
         with running(browser, server, "mark_explorers", cells) as tab:
             explorers = {}
             for mark, kind in stopwatch(tab, "controls"):
-                ms = float(median(stopwatch(tab, "steps", selector=f".{mark}", count=3, pause=100)))
+                ms = median(stopwatch(tab, "steps", selector=f".{mark}", count=3, pause=100))
                 steps[kind].append(ms)
                 explorers.setdefault(mark.split("-")[1], []).append((ms, mark))
             for ms, mark in map(max, explorers.values()):
                 drag = stopwatch(tab, "drag", selector=f".{mark}", count=60, quiet=200)
-                figures.append([path.name[:2], *mark.split("-")[1:], ms, float(drag["rate"])])
+                figures.append([path.name[:2], *mark.split("-")[1:], ms, drag["rate"]])
     names = {"turn": "turning a 3-D view", "points": "moving a point", "other": "other controls"}
-    table(
-        ["step", "controls", "median, ms", "slowest, ms"],
-        [[names[kind], str(len(ms)), median(ms), max(ms)] for kind, ms in steps.items() if ms],
-    )
+    heading("step", "controls", "median, ms", "slowest, ms")
+    for kind, ms in steps.items():
+        if ms:
+            row(names[kind], len(ms), median(ms), max(ms))
     *_, times, rates = zip(*figures, strict=True)
-    table(
-        ["lesson", "explorer", "slowest control", "step, ms", "drag, pictures per s"],
-        [["all", "the median", "", median(times), median(rates)]]
-        + sorted(figures, key=lambda figure: figure[-1])[:6],
-    )
+    heading("lesson", "explorer", "slowest control", "step, ms", "drag, pictures per s")
+    row("all", "the median", "", median(times), median(rates))
+    for figure in sorted(figures, key=lambda figure: figure[-1])[:6]:
+        row(*figure)
     print(f"\n{sum(rate >= 30 for rate in rates)} of {len(rates)} reach 30 pictures a second.")
 
 
 def opening(browser, server, starts):
-    rows = []
+    heading("lesson, opened from lesson 00", "first live picture, s")
+    seconds = []
     for path in lessons(starts or EVERY_THIRD_LESSON):
         with opened(browser, server, "00_start_here.ipynb") as tab:
-            rows.append([path.name[:2], stopwatch(tab, "open", name=path.name) / 1000])
-    rows.append(["the median", median(seconds for _, seconds in rows)])
-    table(["lesson, opened from lesson 00", "first live picture, s"], rows)
+            seconds.append(stopwatch(tab, "open", name=path.name) / 1000)
+        row(path.name[:2], seconds[-1])
+    row("the median", median(seconds))
 
 
 def main():
