@@ -19,6 +19,7 @@ from slimeml.explorer.matplotlib_internals import avoids_the_data, has_grid, spi
 from slimeml.explorer.panels import DPI, Margins, Panels, check_size
 from slimeml.explorer.recording import RecordingRenderer
 from slimeml.explorer.rewind import Snapshot
+from slimeml.explorer.ticks import put_off_ticks
 from slimeml.languages import tr
 from slimeml.plots.fonts import NO_FONT, match_language
 
@@ -40,6 +41,7 @@ class Canvas:
             for axis in _axis_list(ax):
                 axis.get_major_ticks(6 if ax.name == "3d" else 1)
                 axis.get_minor_ticks(1)
+                put_off_ticks(axis)
         self._usual_size = self.size
         self._style = dict(dict.items(mpl.rcParams))
         self._snapshot = Snapshot(self.figure)

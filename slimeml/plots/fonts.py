@@ -38,6 +38,7 @@ def _add(font: Path) -> str:
     return fontManager.ttflist[-1].name
 
 
+@cache
 def families(language: str) -> list[str]:
     """The fonts for a text in this language. Each letter comes from the first one that has it."""
     fonts = sorted(languages.FOLDER.glob("*/*.otf"), reverse=True)  # Chinese, if nothing is known
@@ -65,8 +66,8 @@ def is_japanese(text: str) -> bool:
 
 def match_language(figure: Figure) -> None:
     """If any of the figure's text is Japanese, put the Japanese font first for all of it."""
-    texts = list(_texts(figure))
-    if languages.current() != "ja" and is_japanese("".join(text.get_text() for text in texts)):
+    texts = [] if languages.current() == "ja" else list(_texts(figure))  # it is first already
+    if is_japanese("".join(text.get_text() for text in texts)):
         usual, japanese = families(languages.current()), families("ja")
         for text in texts:
             if text.get_fontfamily() == usual:

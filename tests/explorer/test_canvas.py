@@ -162,6 +162,10 @@ SETTINGS = {
     "grid": lambda ax: ax.grid(),
     "minor": lambda ax: ax.minorticks_on(),
     "ticks": lambda ax: ax.set_xticks([1, 2], ["one", "two"]),
+    "unlabelled ticks": lambda ax: ax.set(xticks=[0, 1, 2, 5], yticks=[]),
+    "styled ticks": lambda ax: ax.set_xticks([1, 2], ["one", "two"], color="red"),
+    "one chosen tick": lambda ax: ax.set_xticks([1, 2, 3])[0].label1.set_color("red"),
+    "second tick line": lambda ax: ax.xaxis.majorTicks[0].tick2line.set(visible=True, color="r"),
     "locator": lambda ax: ax.xaxis.set_major_locator(MultipleLocator(0.7)),
     "format": lambda ax: ax.yaxis.set_major_formatter("{x:.3f}"),
     "tick colour": lambda ax: ax.tick_params(colors="red"),
@@ -226,6 +230,16 @@ def test_unchanged_axes_are_not_laid_out_again_and_recordings_are_bounded(monkey
         canvas.pixels(1)
     assert len(ax.xaxis.majorTicks) == 1 and key.legendPatch.get_width() == 1
     assert len(canvas._renderers[1]._recordings) == 8
+
+
+def test_chosen_ticks_are_not_made_while_their_axis_is_unchanged():
+    canvas = Canvas(Panels())
+    for _ in range(2):
+        ax = canvas.clear()
+        ticks = ax.set_xticks([1, 2, 3], ["a", "b", "c"])
+        canvas.pixels(1)
+    assert len(ax.xaxis.majorTicks) == 1
+    assert len(ticks) == 3 and [label.get_text() for label in ax.get_xticklabels()] == [*"abc"]
 
 
 def test_missing_letters_give_one_line_of_advice():
