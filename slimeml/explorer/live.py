@@ -53,26 +53,32 @@ def explore(panels: Panels | None = None, /, **controls: Any) -> Callable[..., "
 
 
 class Explorer:
-    """A live picture. `explore` makes one and shows it; `widget` can also go in a larger app."""
+    """A live picture. `explore` makes one and shows it; `widget` can also go in a larger app.
+
+    `sketch` is a quicker version of `function`, for the pictures shown while a control moves.
+    """
 
     def __init__(
         self,
         function: Callable[..., Any],
         panels: Panels | None = None,
         controls: dict[str, Any] | None = None,
+        sketch: Callable[..., Any] | None = None,
     ) -> None:
         panels = panels or Panels()
         self.name = getattr(function, "__name__", "picture")
         self.alt = " ".join((panels.alt or inspect.getdoc(function) or self.name).split())
         self.function, self._variables = function, PinnedVariables(function)
+        self._sketch = sketch or function
         self.canvas = Canvas(panels)
         with short_traceback(function):
             self.controls = {name: as_control(name, c) for name, c in (controls or {}).items()}
             self._check_controls()
         self.start = {name: first_value(control) for name, control in self.controls.items()}
         self.draw()
-        self.view = View(self)
-        rows = [with_steps(c) if isinstance(c, widgets.Play) else c for c in self.controls.values()]
+        players = {c: with_steps(c) for c in self.controls.values() if isinstance(c, widgets.Play)}
+        self.view = View(self, followers=[row.children[0] for row in players.values()])
+        rows = [players.get(control, control) for control in self.controls.values()]
         self.widget = widgets.Box([self.view, *rows]).add_class("slimeml-explorer")
 
     def __repr__(self) -> str:
@@ -87,10 +93,11 @@ class Explorer:
         """Set any controls that are named, then call the function. Its errors are raised."""
         for name, value in values.items():
             self.controls[name].value = value
-        self.readout = Readout()  # until the function succeeds
-        with self._running():
-            self.readout = call(self.function, self.canvas.clear(), self._arguments())
-        return self.readout
+        return self._call(self.function)
+
+    def sketch(self) -> Readout:
+        """As `draw`, but by the quicker function if there is one."""
+        return self._call(self._sketch)
 
     def image(self, sharp: bool) -> bytes:
         """What the function last drew: a sharp PNG, or a quick JPEG."""
@@ -128,6 +135,13 @@ class Explorer:
         """Close the picture and its controls."""
         for part in list(cells.parts(self.widget)):
             part.close()
+
+    def _call(self, function: Callable[..., Any]) -> Readout:
+        self.is_sketch = function is not self.function
+        self.readout = Readout()  # until the function succeeds
+        with self._running():
+            self.readout = call(function, self.canvas.clear(), self._arguments())
+        return self.readout
 
     @contextmanager
     def _running(self) -> Iterator[None]:

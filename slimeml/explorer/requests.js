@@ -3,7 +3,6 @@
 const REST_MS = 250; // stillness before the sharp picture is asked for
 const LATE_MS = 700; // how long the picture may be behind the controls before the reader is told
 const RETRY_MS = [1500, 3000, 6000, 10000]; // silence before a request is sent again, each time
-const LOCAL = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
 
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
@@ -23,7 +22,7 @@ function frameRequests(model, inputs, show, markLate) {
     hasActions(unsent) || hasActions(request) || latest.revision < model.get("revision") || !same(latest.values, values());
 
   function ask(sharp) {
-    request = { ...unsent, id: `${sender}-${count++}`, values: values(), sharp, local: LOCAL };
+    request = { ...unsent, id: `${sender}-${count++}`, values: values(), sharp };
     unsent = nothing();
     send(0);
   }
@@ -32,7 +31,7 @@ function frameRequests(model, inputs, show, markLate) {
     if (!model.comm_live) return;
     const { onSharp, values, ...message } = request;
     timer = setTimeout(send, RETRY_MS[tries] ?? RETRY_MS.at(-1), tries + 1);
-    model.send(message);
+    sendQuietly(model, message);
   }
 
   function clearLate() {

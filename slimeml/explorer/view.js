@@ -24,6 +24,7 @@ async function render({ model, el }) {
   const widget = await fullModel(model);
   const inputs = await Promise.all(setup.inputs.map(async ([id, name]) => [await find(id), name]));
   const turnSliders = await Promise.all((setup.turn ?? []).map(find));
+  for (const id of setup.followers) stopSending(await find(id), "value"); // its control has the value
 
   el.classList.add("slimeml-view");
   const stage = add(el, "div", "stage");

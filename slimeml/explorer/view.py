@@ -26,9 +26,6 @@ if TYPE_CHECKING:
     from slimeml.explorer.live import Explorer
 
 _HERE = Path(__file__).parent
-# Jupyter's server leaves Nagle's algorithm on, so a message smaller than a network packet can wait
-# 40 ms. Packets within one machine are this large, and there a padded picture arrives sooner.
-PACKET = 2**16
 
 
 def _browser_attribute(control: widgets.Widget) -> str | None:
@@ -60,7 +57,8 @@ class View(BrowserWidget):
     frame = traitlets.Dict().tag(sync=True)
     revision = traitlets.Int().tag(sync=True)  # counts changes that the browser cannot see
 
-    def __init__(self, explorer: "Explorer") -> None:
+    def __init__(self, explorer: "Explorer", followers: list[widgets.Widget]) -> None:
+        """`followers` are sliders that the browser links to a control."""
         self._explorer = explorer
         controls = list(explorer.controls.values())
         attributes = {part: _browser_attribute(part) for c in controls for part in inputs(c)}
@@ -72,6 +70,7 @@ class View(BrowserWidget):
             "name": explorer.name,
             "alt": explorer.alt,
             "inputs": [(part.model_id, name) for part, name in self._browser_inputs.items()],
+            "followers": [slider.model_id for slider in followers],
             "has_controls": bool(controls),
             "words": _words(),
         }
@@ -103,6 +102,7 @@ class View(BrowserWidget):
         self.revision += 1
 
     def _answer(self, _view: object, request: dict[str, Any], _buffers: object) -> None:
+        explorer, sharp = self._explorer, request["sharp"]
         with self.hold_sync(), warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
             frame = self.frame | {"serial": self.frame["serial"] + 1, "request": request["id"]}
@@ -110,22 +110,21 @@ class View(BrowserWidget):
                 if request["id"] not in self._handled:
                     self._handled.append(request["id"])
                     self._apply(request)
-                if not self.is_up_to_date():
-                    self._explorer.draw()
-                    frame |= self._picture(request["sharp"]) | {"problem": ""}
-                elif request["sharp"] and not frame["sharp"]:  # the function need not run again
+                if not self.is_up_to_date() or (sharp and explorer.is_sketch):
+                    (explorer.draw if sharp else explorer.sketch)()
+                    frame |= self._picture(sharp) | {"problem": ""}
+                elif sharp and not frame["sharp"]:  # the function need not run again
                     frame |= self._picture(sharp=True)
                 if caught:
                     said = [*frame["problem"].splitlines(), *(str(w.message) for w in caught)]
                     frame["problem"] = "\n".join(dict.fromkeys(said))
             except BaseException as error:  # an interrupt or exit() too: the browser is waiting
-                problem = explain(error, self._explorer.function)
+                problem = explain(error, explorer.function)
                 frame |= {"failed": True, "problem": problem, "text": "", "formula": None}
                 frame["sharp"] = True  # there is no better picture to ask for
-            self._frame_readout = self._explorer.readout
-            frame |= {"revision": self.revision, "values": self._values()} | self._handles()
-            padding = max(PACKET - len(frame["image"]), 0) if request["local"] else 0
-            self.frame = frame | {"padding": bytes(padding)}
+            self._frame_readout = explorer.readout
+            drawn_for = {"revision": self.revision, "values": self._values()}
+            self.frame = frame | drawn_for | self._handles()
 
     def _apply(self, request: dict[str, Any]) -> None:
         for number, value in request["moves"].items():

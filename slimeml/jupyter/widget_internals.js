@@ -24,6 +24,19 @@ const withRecovery = (hooks) => ({
   },
 });
 
+// As model.send, but the page does not say "busy" and then "idle". For each of those, JupyterLab lays
+// out its toolbars and fetches its icon again, which takes longer than it takes to show a picture.
+function sendQuietly(model, content) {
+  const comm = model.comm.jsServicesComm;
+  if (!comm) return model.send(content); // not Jupyter's own page
+  const future = comm.send({ method: "custom", content }, { slimeml_quiet: true }, [], false);
+  // ipykernel then sends neither word (see widget_internals.py). JupyterLite's kernel sends both.
+  future.onIOPub = ({ content }) => {
+    if (content.execution_state === "busy") content.execution_state = "idle";
+  };
+  setTimeout(() => future.dispose(), 60_000); // until then, an Output widget can catch what is printed
+}
+
 // The labels of a control that has options, such as a SelectionSlider.
 const optionLabels = (control) => control.get("_options_labels");
 

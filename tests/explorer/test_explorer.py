@@ -21,7 +21,7 @@ from slimeml.explorer import Explorer
 
 
 def ask(explorer, *values, **request):
-    usual = {"id": uuid4().hex, "edits": [], "reset": False, "sharp": False, "local": False}
+    usual = {"id": uuid4().hex, "edits": [], "reset": False, "sharp": False}
     message = json.dumps(usual | {"moves": dict(enumerate(values))} | request)
     explorer.view._handle_custom_msg(json.loads(message), [])
     return explorer.view.frame
@@ -84,10 +84,12 @@ def test_the_sharp_picture_is_of_the_controls_even_after_a_draw_from_python(line
     assert ask(line, 2, sharp=True)["text"] == "3.0"
 
 
-def test_only_a_picture_for_this_machine_is_padded(line):
-    assert ask(line, 2)["padding"] == b""
-    ask(line, 3, local=True)
-    assert len(line.view.frame["image"] + line.view.frame["padding"]) == 65536
+def test_a_sketch_is_shown_only_while_a_control_moves():
+    explorer = Explorer(slope, controls={"w": (0, 5)}, sketch=lambda ax, w: f"about {w}")
+    assert ask(explorer, 3)["text"] == "about 3"
+    assert explorer.bundle()["text/plain"] == "2.0"
+    assert ask(explorer, 4)["text"] == "about 4"
+    assert ask(explorer, sharp=True)["text"] == "1.5"
 
 
 def test_a_second_window_does_not_get_the_first_ones_picture(line):
