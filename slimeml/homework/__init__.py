@@ -1,5 +1,6 @@
 """Homework that a teacher sets and marks. docs/homework.md says how."""
 
 from slimeml.homework.declaration import Homework
+from slimeml.homework.examples import Examples
 
-__all__ = ["Homework"]
+__all__ = ["Examples", "Homework"]
