@@ -97,6 +97,7 @@ class LogisticRegression(LinearClassifier):
         basis = fitted_copy(self.basis, X)
         classes, y = class_numbers(y)  # the labels become 0, 1, …
         formulas = (sigmoid, derivatives) if len(classes) == 2 else (softmax, softmax_derivatives)
+        # For a large table, H takes a long time to compute, so the search uses an estimate of it.
         solution = maximum_likelihood(formulas, basis, X, y, sample_weight, ridge=self.ridge)
         self.basis_, self.solution_, self.classes_ = basis, solution, classes
         self.coef_, self.intercept_ = solution.w, solution.b

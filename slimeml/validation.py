@@ -76,15 +76,15 @@ def cross_validate(
     X, y = as_examples(X, y)
     pairs = folds(len(y), k, seed=seed, stratify=y if true_or_false("stratify", stratify) else None)
     scorer = Scorer(model, X, y, pairs, measure)
-    if k == len(y) and type(model) is LinearRegression and not model.lasso:
-        scorer.use_hat_matrix()  # for least squares, one fit can tell what most of the N would say
-    scores = []
+    # For least squares, one fit gives most of the scores of leave-one-out. NaN is "not known yet".
+    has_shortcut = k == len(y) and type(model) is LinearRegression and not model.lasso
+    scores = scorer.by_hat_matrix() if has_shortcut else np.full(len(pairs), np.nan)
     with progress() as report:
-        for fold in range(len(pairs)):
+        for fold in np.flatnonzero(np.isnan(scores)).tolist():
             report(tr("fold {fold:,} of {k:,}", fold=fold + 1, k=len(pairs)))
-            scores.append(scorer.score(fold))
+            scores[fold] = scorer.by_fitting(fold)
     sizes = [len(held) for held in pairs.held]
-    return np.array(scores) if each_fold else float(np.average(scores, weights=sizes))
+    return scores if each_fold else float(np.average(scores, weights=sizes))
 
 
 def _shuffled(N: int, seed: int, labels: Any = None) -> Array:

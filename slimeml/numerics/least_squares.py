@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from slimeml.numerics.design import WELL_CONDITIONED, Design, Solution, inverse_conversion
-from slimeml.numerics.inputs import Array, Table, non_negative, true_or_false
+from slimeml.numerics.inputs import BLOCK, Array, Table, non_negative, true_or_false
 from slimeml.numerics.lasso import lasso_weights
 from slimeml.numerics.targets import as_sample_weight, as_targets
 from slimeml.numerics.wide_lasso import wide_lasso
@@ -62,7 +62,7 @@ def by_normal_equation(
 
 def by_wide_lasso(design: Design, ridge: float, lasso: float) -> Solution | None:
     """The lasso without a search for the rank, if its active columns are far from dependent."""
-    A, z, means = design.centred(reduce=len(design.Z) > LONG * design.M)
+    A, z, means = design.centred(reduce=len(design.Z) > max(BLOCK, LONG * design.M))
     noise = design.noise(norms := _norms(A))
     if design.T is not None:
         to_v = inverse_conversion(design.T)

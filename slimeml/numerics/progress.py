@@ -4,6 +4,7 @@
         for fold in range(k):
             report(f"fold {fold}")
 
+`@progress()` does the same for a whole function, which then calls `report` or `report_step`.
 A call inside another one shares its clock, and adds its own words to the same line.
 """
 
@@ -56,7 +57,7 @@ def progress(show: Callable[[str], object] | None = None) -> Iterator[Callable[[
 
 
 def report(text: str) -> None:
-    """Say how far the innermost `progress` has come. It can be a function's decorator too."""
+    """Say how far the innermost `progress` has come."""
     _line.get().report(text)
 
 

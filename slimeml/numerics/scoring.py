@@ -79,20 +79,22 @@ class Scorer:
         if len(X.shape) == 1 and hasattr(model, "get_params"):  # scikit-learn needs a column
             X = X.to_frame() if hasattr(X, "to_frame") else X[:, None]
         self.model, self.X, self.y, self.folds, self.measure = model, X, y, folds, measure
-        self.predictions = np.full(len(y), np.nan)  # for each held-out row, if known without a fit
 
-    def use_hat_matrix(self) -> None:
-        """For leave-one-out with a `LinearRegression` that has no lasso."""
-        if self.measure in (None, "mse") or callable(self.measure):
-            self.predictions = held_out_predictions(unfitted_copy(self.model).fit(self.X, self.y))
-            self.squared_errors = (as_targets(self.y, len(self.y)) - self.predictions) ** 2
+    def by_hat_matrix(self) -> Array:
+        """Leave-one-out scores for least squares, with NaN for each fold that needs its own fit."""
+        if not (self.measure in (None, "mse") or callable(self.measure)):
+            return np.full(len(self.folds), np.nan)
+        f = held_out_predictions(unfitted_copy(self.model).fit(self.X, self.y))
+        if not callable(self.measure):
+            return ((as_targets(self.y, len(f)) - f) ** 2)[np.concatenate(self.folds.held)]
+        scores = [
+            np.nan if np.isnan(f[held]) else float(self.measure(take(self.y, held), f[held]))
+            for held in self.folds.held
+        ]
+        return np.array(scores)
 
-    def score(self, fold: int) -> float:
-        X, y, held = self.X, self.y, self.folds.held[fold]
-        if not np.isnan(self.predictions[held[0]]):
-            if callable(self.measure):
-                return float(self.measure(take(y, held), self.predictions[held]))
-            return float(self.squared_errors[held[0]])
+    def by_fitting(self, fold: int) -> float:
+        X, y = self.X, self.y
         train, held = self.folds[fold]
         try:
             fitted = unfitted_copy(self.model).fit(take(X, train), take(y, train))

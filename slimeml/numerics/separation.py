@@ -6,6 +6,7 @@ The classes are separated if the rows that stay in doubt do not determine all th
 """
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import replace
 from numbers import Real
 from typing import Any
@@ -107,7 +108,7 @@ def _minimum(
     if solution := from_sample(formulas, design, K, ridge):
         return solution, "converged"
     objective, search = Objective(formulas, Whitened(design, ridge), K), None
-    if K > 2 and (K - 1) * objective.white.rank >= MANY_WEIGHTS:
+    if K > 2 and (K - 1) * objective.white.rank >= MANY_WEIGHTS and not any(_far_outliers(X)):
         search = newton_cg(objective)
         solution = objective.solution(search)
         if search.outcome in ("converged", "separated"):
@@ -155,18 +156,28 @@ def _is_dependent(columns: Array) -> bool:
     return bool(np.linalg.svd(columns, compute_uv=False)[-1] < DEPENDENT)
 
 
-def _refuse_far_outliers(X: Table, in_doubt: Array) -> None:
+def _far_outliers(X: Table) -> Iterator[tuple[int, int]]:
+    """The row and column of each value that is too far from the others in its column."""
     for j, cells in enumerate(X.cells.T):
-        if all(isinstance(cell, Real) for cell in cells):
-            distances = np.abs(cells - np.median(cells)).astype(float)
-            usual = np.median(distances[distances > 0]) if distances.any() else np.inf
-            for row in np.flatnonzero(in_doubt & (distances > TOO_FAR * usual)).tolist():
-                raise ValueError(
-                    tr(
-                        "The value {cell:g} in {place} is so far from the others that the fit "
-                        "cannot be accurate. Correct it, leave its row out, or use the logarithm "
-                        "of that column.",
-                        cell=cells[row],
-                        place=X.place(row, j),
-                    )
+        if cells.dtype.kind in "biuf" or all(
+            issubclass(kind, Real) for kind in set(map(type, cells))
+        ):
+            values = cells.astype(float)
+            distances = np.abs(values - np.median(values))
+            if len(others := distances[distances > 0]) and others.max() > TOO_FAR * others.min():
+                is_far = distances > TOO_FAR * np.median(others)
+                yield from ((row, j) for row in np.flatnonzero(is_far).tolist())
+
+
+def _refuse_far_outliers(X: Table, in_doubt: Array) -> None:
+    for row, j in _far_outliers(X):
+        if in_doubt[row]:
+            raise ValueError(
+                tr(
+                    "The value {cell:g} in {place} is so far from the others that the fit cannot "
+                    "be accurate. Correct it, leave its row out, or use the logarithm of that "
+                    "column.",
+                    cell=X.cells[row, j],
+                    place=X.place(row, j),
                 )
+            )
