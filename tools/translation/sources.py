@@ -16,7 +16,7 @@ ROOT = lessons.ROOT
 PACKAGE = ROOT / "slimeml"
 MARKS = {"tr": 1, "phrase": 1, "tr_count": 2}  # how many of its arguments are English
 MARKED_FILES = {
-    "lab": ["slimeml/jupyter/lab/slimeml/*.js", "tools/live*/**/*.js"],
+    "lab": ["slimeml/jupyter/lab/slimeml/**/*.js"],
     "package": ["slimeml/*.py", "slimeml/numerics/*.py", "slimeml/languages/*.py"],
     "figures": ["slimeml/explorer/*.py", "slimeml/plots/*.py"],
     "checker": ["slimeml/exercises/*.py"],
