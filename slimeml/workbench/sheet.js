@@ -112,7 +112,8 @@ function renderSheet(model, el, say) {
     add(names, "th", "", { textContent: say("row") });
     add(roles, "td");
     columns.forEach(({ name, kind, role, category }, column) => {
-      add(names, "th", role, { textContent: name, scope: "col" });
+      const heading = add(names, "th", role, { scope: "col" });
+      for (const word of name.split(/(?<=_)/)) heading.append(word, document.createElement("wbr"));
       const cell = add(roles, "td", role);
       const choose = (change) => request("column", { column, role, category, ...change });
       menu(cell, say("useOf", { name }), ROLES.map((r) => [say(r), r]), role, (role) => choose({ role }));
@@ -130,11 +131,19 @@ function renderSheet(model, el, say) {
     }
   }
 
+  // A table that is too wide for the page opens with its target in sight.
+  const targetFinder = new ResizeObserver(([{ target: heading }]) => {
+    if (!heading.offsetWidth) return; // not on the page yet
+    preview.parentNode.scrollLeft = heading.offsetLeft + heading.offsetWidth + 1 - preview.parentNode.clientWidth;
+    targetFinder.disconnect();
+  });
+
   function show() {
     const state = model.get("state");
     const focused = el.contains(document.activeElement) && document.activeElement.ariaLabel;
     const scrolled = preview.parentNode.scrollLeft;
     el.classList.remove("slimeml-waiting");
+    const isNew = title.textContent !== state.title;
     title.textContent = state.title;
     saved.textContent = state.saved;
     details.hidden = !state.reading;
@@ -144,6 +153,8 @@ function renderSheet(model, el, say) {
     preview.replaceChildren();
     if (state.columns.length) showColumns(state);
     preview.parentNode.scrollLeft = scrolled;
+    const target = preview.querySelector("th.slimeml-target");
+    if (target && isNew) targetFinder.observe(target);
     problem.textContent = state.problem + (state.reading?.failed ? `\n${say("useTheMenus")}` : "");
     leftOut.textContent = state.left_out.join("\n");
     const controls = [...el.querySelectorAll("select, input, button")];

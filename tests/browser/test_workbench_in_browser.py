@@ -152,6 +152,16 @@ def test_the_weights_stay_text_and_the_diagnostics_are_one_click_away(notebook):
     page.get_by_role("button", name="the fit").click()
 
 
+def test_the_penguins_fit_the_page_and_a_wide_table_opens_on_its_target(notebook):
+    page = notebook.page
+    page.get_by_label("Example").select_option("Palmer penguins")
+    for name in "species", "year":
+        expect(page.get_by_label(f"Use of {name}")).to_be_in_viewport(ratio=1, **PATIENT)
+    wide = "pd.DataFrame(np.random.default_rng(0).random((9, 30))).rename(columns={29: 'y'})"
+    assert run(page, f"import numpy as np, pandas as pd\nbench.load({wide})", "0") == "0"
+    expect(page.get_by_label("Use of y", exact=True)).to_be_in_viewport(ratio=1, **PATIENT)
+
+
 def test_a_large_file_arrives_and_a_larger_one_is_refused(notebook, tmp_path):
     page = notebook.page
     rows = "".join(f"{x},{'loaf ' * 20},{2 * x + 1}\n" for x in range(100_000))
