@@ -1,6 +1,7 @@
 """The workbench's controls, and what each of them does."""
 
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
@@ -62,7 +63,8 @@ class Workbench:
         self._fit = widgets.VBox().add_class("slimeml-fit")
         self._select(choice)
         panels = Panels(2, widths=(3, 2), alt=tr(picture.ALT))
-        self.explorer = Explorer(self._draw, panels, {"show": view} | self.controls)
+        sketch = partial(self._draw, moving=True)
+        self.explorer = Explorer(self._draw, panels, {"show": view} | self.controls, sketch)
         self._fit.children = [self.explorer.widget, self.search_bar, self._weights, self._code]
         self.widget = widgets.VBox([self.sheet, self._fit]).add_class("slimeml-workbench")
 
@@ -174,7 +176,8 @@ class Workbench:
             if change:
                 width.value = self.study.natural_width(count.value)
 
-    def _draw(self, axes: Any, show: str, **values: Any) -> str:
+    def _draw(self, axes: Any, show: str, moving: bool = False, **values: Any) -> str:
+        """While a control is `moving`, a slow fit gets one fold and no scores."""
         if self.study is None:
             return self._problem
         self._code.code = self.code
@@ -190,5 +193,10 @@ class Workbench:
                 refusal = f"{error}\n"
             else:
                 return diagnostics.draw(axes, self.study, rows)
+        if moving and not found and self.study.is_slow(settings):
+            picture.draw(axes, self._inference, settings, n_folds=1)
+            return refusal + tr(
+                "The scores are being worked out. So far, only a fifth of the rows are held out."
+            )
         picture.draw(axes, self._inference, settings)
         return refusal + report.readout(self.study, settings, found)

@@ -38,6 +38,7 @@ WIDTHS = [0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5
 RIDGES = [0, 1e-6, 1e-5, 1e-4, 0.001, 0.01, 0.1, 1, 10, 100, 1000]
 FOLDS = 5
 SAMPLED_ROWS = 4_000  # drawn and held out: five more fits of every row would be slow
+LIVE_WORK = 50_000  # rows times weights; up to here, five folds take about a hundredth of a second
 EARLIER = 0.75  # the share of a time series from which the rest is forecast
 
 
@@ -146,6 +147,12 @@ class Study:
         D = len(self.data.numeric)
         sizes = {"polynomial": math.comb(count + D, D) - 1, "Gaussian": count**D}
         return (sizes | {"sigmoid": count * D, "Fourier": 2 * count * D, LINE: D})[basis]
+
+    def is_slow(self, settings: Settings) -> bool:
+        """Whether fitting every fold would make a slider lag."""
+        codes = sum(len(self.data.levels[name]) for name in self.data.encoded)
+        weights = (self.size(settings.basis, settings.count) + codes) * self.data.outputs
+        return weights * len(self.y) > LIVE_WORK
 
     def highest_count(self, basis: str) -> int:
         """The highest count that the rows can support and that still keeps a slider live."""

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from slimeml import plots
 from slimeml.languages import phrase, tr
 from slimeml.workbench import labels
-from slimeml.workbench.fitting import Settings, Study
+from slimeml.workbench.fitting import FOLDS, Settings, Study
 from slimeml.workbench.selection import MOST_CLASSES, Selection
 from slimeml.workbench.weights import Inference
 
@@ -27,14 +27,15 @@ COLOURS = plots.CLASS_COLOURS
 LEFT, RIGHT, UPWARDS, LEGEND, MARKER = 44, 25, 28, 62, 4.5
 
 
-def draw(axes: Any, inference: Inference, settings: Settings) -> None:
+def draw(axes: Any, inference: Inference, settings: Settings, n_folds: int = FOLDS) -> None:
+    """Only the rows of the first `n_folds` folds are drawn as held-out rows."""
     (left, right), study = axes, inference.study
-    model, held_out = study.fit(settings)[0], study.held_out(settings)
+    held_out = study.held_out(settings, n_folds)
     if study.data.classes:
-        _classes(left, right, study, model, held_out)
+        _classes(left, right, study, settings, held_out)
     else:
         trusted = None if inference.weights(settings).table is None else inference
-        _residuals(right, study, held_out, _quantity(left, study, model, held_out, trusted))
+        _residuals(right, study, held_out, _quantity(left, study, settings, held_out, trusted))
     for axis, room in (left.xaxis, LEFT), (right.xaxis, RIGHT), (left.yaxis, UPWARDS):
         name = axis.get_label_text().replace(r"\$", "$")
         axis.label.set_text(plots.literal(labels.wrapped(name, room + 2, 3)))
@@ -50,7 +51,7 @@ def dots(N: int) -> dict[str, Any]:
 
 
 def _quantity(
-    ax: Axes, study: Study, model: Any, held_out: np.ndarray, trusted: Inference | None
+    ax: Axes, study: Study, settings: Settings, held_out: np.ndarray, trusted: Inference | None
 ) -> pd.Series:
     """Draw a fit to a quantity, with its band if that is `trusted`. Returns what the residuals
     are best drawn against."""
@@ -67,6 +68,7 @@ def _quantity(
             ax.barh(codes, high - low, 0.84, low, color=plots.FIT, **SHADE)
             ax.set_title(tr(BAND))
         plots.data(ax, y, X[data.inputs[0]] + _jitter(len(y)), **look | {"zorder": 2})
+        model = study.fit(settings)[0]
         fitted = model.predict(pd.DataFrame({data.inputs[0]: codes.astype(float)}))
         ax.vlines(fitted, codes - 0.42, codes + 0.42, color=plots.FIT, linewidth=3, zorder=3)
         labels.value_ticks(ax.xaxis, 0.8 * LEFT)
@@ -80,7 +82,7 @@ def _quantity(
         else:
             plots.data(ax, x, y, **look)
         for code, colour in enumerate(COLOURS[: len(groups)] or [plots.FIT]):
-            line = partial(_along, model.predict, data, code)
+            line = partial(_along, study.fit(settings)[0].predict, data, code)
             plots.curve(ax, line, color=colour, linewidth=1.6 if groups else 2.2)
             if trusted:
                 along, low, high = trusted.band[code]
@@ -101,7 +103,7 @@ def _quantity(
 def _residuals(ax: Axes, study: Study, held_out: np.ndarray, x: pd.Series) -> None:
     # The limits change only by factors of 2, so that they mostly hold still as a slider moves.
     residuals, spread = study.y - held_out, np.ptp(study.data.y)
-    largest = max(1.05 * np.abs(residuals).max(), 1e-6 * spread)
+    largest = max(1.05 * np.nanmax(np.abs(residuals)), 1e-6 * spread)
     limit = spread * 2 ** np.ceil(np.log2(largest / spread))
     ax.set(ylim=(-limit, limit), ylabel=tr("held-out residual"))
     plots.frame(ax, x if x.name in study.X else study.y, residuals)
@@ -111,13 +113,17 @@ def _residuals(ax: Axes, study: Study, held_out: np.ndarray, x: pd.Series) -> No
     labels.value_ticks(ax.yaxis, math.inf)
 
 
-def _classes(left: Axes, right: Axes, study: Study, model: Any, held_out: np.ndarray) -> None:
+def _classes(
+    left: Axes, right: Axes, study: Study, settings: Settings, held_out: np.ndarray
+) -> None:
     data, y = study.data, study.y
     classes = data.levels[data.target]
     if data.encoded or len(data.inputs) > 2 or len(classes) > len(COLOURS):
-        ticks = _confusion(left, y, held_out.argmax(axis=1), classes, data.target)
+        done = ~np.isnan(held_out[:, 0])
+        ticks = _confusion(left, y[done], held_out[done].argmax(axis=1), classes, data.target)
         _rows_of(right, ticks)
     else:
+        model = study.fit(settings)[0]
         (_probabilities if len(data.inputs) == 1 else _regions)(left, study, model, classes)
         labels.value_ticks(left.xaxis, 0.9 * LEFT, data.origins.get(data.inputs[0]))
         _rows_of(right, classes)
@@ -156,7 +162,7 @@ def _confusion(ax: Axes, y: Any, predicted: Any, classes: list[str], target: Any
     numbers if the names are too long for them."""
     K = len(classes)
     counts = np.bincount(K * y + predicted, minlength=K * K).reshape(K, K)
-    shares = counts / counts.sum(axis=1, keepdims=True)
+    shares = counts / counts.sum(axis=1, keepdims=True).clip(min=1)
     signed = np.where(np.eye(K), shares, -shares)
     ax.pcolormesh(range(K), range(K), signed, cmap=plots.SIGNED, vmin=-2, vmax=2)
     for row, column in np.argwhere(counts):

@@ -11,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from slimeml import datasets, folds
+from slimeml.workbench import fitting
 from slimeml.workbench.fitting import SAMPLED_ROWS, Settings, Study
 from slimeml.workbench.selection import Choice, Selection
 
@@ -55,6 +56,35 @@ def test_classes_lead_with_held_out_scores_and_their_baselines(bench, target, ca
     drawn = [int(text.get_text()) for text in bench.explorer.canvas.axes[0].texts]
     assert drawn == [count for count in metrics.confusion_matrix(y, predicted).flat if count]
     assert_code_reproduces(bench, capsys)
+
+
+@pytest.mark.parametrize("inputs", [SIZES[:1], SIZES, [*SIZES, "island"]])
+@pytest.mark.parametrize("target", ["body_mass_g", "species"])
+def test_a_moving_slow_fit_shows_one_fold_of_its_own_and_no_scores(
+    bench, monkeypatch, inputs, target
+):
+    def residuals():
+        lines = [
+            line for line in bench.explorer.canvas.axes[1].lines if line.get_marker() != "None"
+        ]
+        points = np.concatenate([line.get_xydata() for line in lines])
+        return {tuple(point) for point in points if np.isfinite(point).all()}
+
+    bench.load(PENGUINS)
+    bench.choose(Choice(inputs, target))
+    bench.settings = Settings("polynomial", 2, ridge=1)
+    assert bench.explorer.sketch().text == readout(bench)  # a quick fit is always whole
+
+    monkeypatch.setattr(fitting, "LIVE_WORK", 0)
+    bench.settings = Settings("polynomial", 2, ridge=10)
+    fits = bench.study.test.cache_info().misses
+    text, moving = bench.explorer.sketch().text, residuals()
+    bench.explorer.canvas.pixels(1)
+    assert "being worked out" in text and not any(map(str.isdigit, text))
+    assert bench.study.test.cache_info().misses == fits + 1
+    assert "ridge=10" in bench._code.code
+    assert readout(bench).startswith("On held-out rows")
+    assert moving < residuals() and len(moving) == pytest.approx(len(residuals()) / 5, rel=0.3)
 
 
 def test_coin_flips_are_not_predicted(bench, capsys):
