@@ -18,6 +18,7 @@ from slimeml.numerics.inputs import BLOCK, EPSILON, ROUNDING, Array, Table, row_
 from slimeml.numerics.qr import independent_columns, lengths, penalised, pivoted_qr, row_space
 from slimeml.numerics.stable import Form, form_of
 
+ONE_THREAD = 2**18  # OpenBLAS shares a longer product with a second core, and may wait for it
 WELL_CONDITIONED = 1e2  # below this condition number, the Gram matrix loses at most two digits
 QR_ERROR = 1024 * EPSILON  # a generous bound on a factorisation's error, over a column's length
 SMALLEST_SQUARE = 1e-200  # a sum of squares below this may have lost terms to underflow
@@ -114,6 +115,7 @@ class Design:
     T: Array | None
     t: Array
     centre: Array
+    block_rows = BLOCK
 
     def __init__(
         self, basis: Any, X: Table, y: Array, sample_weight: Array | None, intercept: bool = True
@@ -142,13 +144,15 @@ class Design:
         part = copy.copy(self)
         part.Z, part.y = self.Z[rows], self.y[rows]
         part.sample_weight = weights * (self.total_weight / weights.sum())
+        if (rows_alone := ONE_THREAD // (self.M + 2) ** 2) >= BLOCK // 8:
+            part.block_rows = min(rows_alone, BLOCK, len(rows))
         for factorisation in ("gram", "condition", "triangle"):
             vars(part).pop(factorisation, None)
         return part
 
     def blocks(self, order: Literal["C", "F"] | None = None) -> Iterator[Array]:
         """The rows of A, a block at a time. Each is written over the last."""
-        Z, size = self.Z, min(len(self.Z), max(BLOCK, 4 * self.M))
+        Z, size = self.Z, min(len(self.Z), max(self.block_rows, 4 * self.M))
         space = np.empty((size, self.M + 2), order=order or ("F" if Z.flags.fnc else "C"))
         shift = np.empty_like(space)
         shift[:] = np.concatenate([[0], self.centre, [self.level]])
@@ -182,7 +186,7 @@ class Design:
     @cached_property
     def triangle(self) -> Array:
         """The R of A = QR, without its last row. It has the same least-squares solutions as A."""
-        if len(self.Z) > BLOCK and self.condition < WELL_CONDITIONED:  # Cholesky is faster than QR
+        if len(self.Z) >= self.block_rows and self.condition < WELL_CONDITIONED:  # faster than QR
             lower = np.linalg.cholesky(self.gram[:-1, :-1])
             return np.column_stack([lower.T, np.linalg.solve(lower, self.gram[:-1, -1])])
         R: Any = None

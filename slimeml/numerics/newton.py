@@ -58,7 +58,7 @@ class Objective:
         w, Phi = self.weights(u), self.white.Phi
         parts = (
             self.derivatives(w, Phi[rows], self.y[rows], self.sample_weight[rows])
-            for rows in row_blocks(len(Phi))
+            for rows in row_blocks(len(Phi), self.white.design.block_rows)
         )
         J, gradient, hessian = next(parts)
         for part in parts:

@@ -10,7 +10,7 @@ import numpy as np
 
 from slimeml.languages import tr
 from slimeml.numerics.design import Design, Solution
-from slimeml.numerics.inputs import Array, row_blocks
+from slimeml.numerics.inputs import BLOCK, Array, row_blocks
 from slimeml.numerics.qr import pivoted_qr
 
 NO_SPREAD = 1e-14  # a smaller share of a column's variance is rounding
@@ -44,7 +44,7 @@ class Whitened:
 
     @cached_property
     def Phi(self) -> Array:
-        return self.columns(self.design.Z)
+        return self.columns(self.design.Z, self.design.block_rows)
 
     def solution(self, u: Any) -> Solution:
         """The solution with these whitened weights: one vector, or a row for each class."""
@@ -59,10 +59,10 @@ class Whitened:
         return self.solution(u[1] - u[0] if len(u) == 2 else u - u.mean(axis=0))
 
 
-def _whiten(to_v: Array, mean: Array, constant: float, Z: Array) -> Array:
+def _whiten(to_v: Array, mean: Array, constant: float, Z: Array, size: int = BLOCK) -> Array:
     """Shape (N, rank + 1), stored column by column. With no intercept, the last column is 0."""
     columns = np.empty((to_v.shape[1] + 1, len(Z)))
-    for rows in row_blocks(len(Z)):
+    for rows in row_blocks(len(Z), size):
         np.matmul(to_v.T, (Z[rows] - mean).T, out=columns[:-1, rows])
     columns[-1] = constant
     return columns.T
