@@ -21,6 +21,7 @@ SMALLEST_STRIDE, LARGEST_STRIDE = 4, 40  # the sample takes one row in so many
 BLOCK_ENTRIES = 2**18  # a block of this size is still in the cache for the second product
 MOST_STEPS = 40
 ACCURATE = 1e-8  # the search ends when the error left in a typical score is about this
+NEAR = 1e-5  # and when a step by the sample's own Hessian would move a typical score less than this
 CANCELLATION = 1e5  # how much larger than a score its terms may be, since Z is not centred here
 
 
@@ -41,7 +42,7 @@ def from_sample(formulas: Formulas, design: Design, K: int, ridge: float) -> Sol
     if outcome != "converged":
         return None
 
-    inverse = np.linalg.inv(objective(u)[2])
+    inverse = first_inverse = np.linalg.inv(objective(u)[2])
     gradient = _gradient(objective, design, u)
     step = inverse @ gradient
     with progress() as report:
@@ -54,7 +55,9 @@ def from_sample(formulas: Formulas, design: Design, K: int, ridge: float) -> Sol
                 inverse = keep @ inverse @ keep.T + np.outer(step, step) / curvature
             last_move, step = np.linalg.norm(step), inverse @ gradient
             move = np.linalg.norm(step)
-            if move**2 * white.constant <= ACCURATE * last_move:  # each step shrinks at one rate
+            # Steps shrink at a steady rate. But a far outlier can also make BFGS's steps tiny.
+            is_near = np.linalg.norm(first_inverse @ gradient) * white.constant < NEAR
+            if is_near and move**2 * white.constant <= ACCURATE * last_move:
                 return replace(white.solution(objective.weights(u - step)), steps=steps + 1)
             if not move < 2 * last_move:
                 break

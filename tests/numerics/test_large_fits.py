@@ -134,3 +134,14 @@ def test_an_interrupted_fit_leaves_the_model_as_it_was(model, N, D, K, monkeypat
     with pytest.raises(KeyboardInterrupt), progress.progress(interrupt):
         model.fit(np.random.default_rng(0).normal(size=(N, D)), np.arange(N) % K)
     assert_allclose(model.predict([0, 9]), before)
+
+
+@pytest.mark.parametrize("outlier", [1e3, 1e8, 1e12, 1e15, -1e15])
+def test_an_outlier_that_the_sample_misses_counts_in_full(outlier, monkeypatch):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(8000, 2))
+    y = X.sum(axis=1) + rng.logistic(size=8000) > 0
+    X[17, 0], y[17] = outlier, False
+    model = LogisticRegression().fit(X, y)
+    monkeypatch.setattr(separation, "from_sample", lambda *_: None)
+    assert_allclose(model.coef_, LogisticRegression().fit(X, y).coef_, atol=1e-7)
