@@ -63,7 +63,7 @@ class Check:
 
 
 class Examples:
-    """`examples["name"].check` checks the function for the problem of that name."""
+    """The checks of a set, each under the name of its function."""
 
     def __init__(self, problems: dict[str, str], language: str = "en") -> None:
         languages.use(language)

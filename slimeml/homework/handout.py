@@ -13,7 +13,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from slimeml import languages
 from slimeml.exercises.markup import to_markdown
-from slimeml.exercises.values import describe
 from slimeml.homework.declaration import Homework, Problem, Written
 from slimeml.languages import phrase, tr, tr_count
 
@@ -45,7 +44,7 @@ def assign(homework: Homework, out: Path) -> Path:
 
 def notebook(homework: Homework) -> NotebookNode:
     """The copy, in the language that is in use."""
-    introduction = to_markdown(homework.translated(homework.introduction))
+    introduction = homework.translated(homework.introduction)
     cells = [
         new_markdown_cell(introduction or f"# {to_markdown(homework.name)}", id="introduction"),
         new_markdown_cell(_instructions(), id="instructions"),
@@ -56,7 +55,7 @@ def notebook(homework: Homework) -> NotebookNode:
             text = _statement(homework, task)
             answer = new_code_cell(_starter(task), id=answer_id(number))
         else:
-            text = to_markdown(homework.translated(task.prompt))
+            text = homework.translated(task.prompt)
             answer = new_markdown_cell(f"*{tr(PLACEHOLDER)}*", id=answer_id(number))
         source = f"{heading(homework, task)}\n\n{text}"
         cells += [new_markdown_cell(source, id=f"task-{number}"), answer]
@@ -105,21 +104,12 @@ def _setup(homework: Homework) -> str:
         f"# {tr('Run this cell first. Do not change it.')}\n"
         "import numpy as np\n\n"
         "from slimeml.homework import Examples\n\n"
-        f'examples = Examples({{\n{problems}}}, language="{languages.current()}")'
+        f'homework = Examples({{\n{problems}}}, language="{languages.current()}")'
     )
 
 
 def _statement(homework: Homework, problem: Problem) -> str:
-    parts = [to_markdown(homework.translated(problem.statement))]
-    if problem.shown and not problem.scheme.judge:
-        first = problem.shown[0]
-        rows = [*zip(problem.scheme.parameters, first.case, strict=False)]
-        rows.append((f"{problem.name}({', '.join(name for name, _ in rows)})", first.expected))
-        lines = [
-            f"{name} = " + describe(value).replace("\n", "\n" + " " * (len(name) + 3))
-            for name, value in rows
-        ]
-        parts += [tr("An example:"), "\n".join(["````text", *lines, "````"])]
+    parts = [homework.translated(problem.statement)]
     for number, hint in enumerate(problem.hints, start=1):
         summary = f"<summary>{tr('Hint {number}', number=number)}</summary>"
         parts.append(
@@ -131,7 +121,7 @@ def _statement(homework: Homework, problem: Problem) -> str:
 def _starter(problem: Problem) -> str:
     parameters = inspect.signature(problem.scheme.solution).parameters.values()
     signature = inspect.Signature([p.replace(annotation=p.empty) for p in parameters])
-    return f'@examples["{problem.name}"].check\ndef {problem.name}{signature}:\n    return ...'
+    return f'@homework["{problem.name}"].check\ndef {problem.name}{signature}:\n    return ...'
 
 
 def _digest(cells: list) -> str:

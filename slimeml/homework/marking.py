@@ -56,7 +56,8 @@ async def mark_class(
         ours, theirs = report(), language or submission.language
         with written_in(theirs):
             feedback = report() if theirs != (language or "en") else ours
-        marked = Marked(submission, theirs, feedback, ours, reader.answers(submission.cells))
+        answers = {} if fault else reader.answers(submission.cells)
+        marked = Marked(submission, theirs, feedback, ours, answers)
         on_marked(marked)
         return marked
 

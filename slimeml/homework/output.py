@@ -26,9 +26,7 @@ class Output:
                 raise ValueError(f"{path} is in the way. Move it, or name another place: --out.")
 
     def holds(self, path: Path) -> bool:
-        """Whether this file or folder in the submissions was made by a marking, to any place."""
-        if path.is_dir():
-            return path.name in (FEEDBACK, EARLIER)
+        """Whether this file among the submissions comes from a marking."""
         is_table = re.fullmatch(r"marks.*\.(csv|xlsx|ods)", path.name)
         return bool(is_table) or _is_our_page(path)
 
@@ -50,8 +48,11 @@ class Output:
         for name, text in texts.items():
             (self.folder / name).write_text(text, "utf-8", "replace", newline="\n")
         return [
-            f"What you typed for {file} has no row now, because that file is gone. See {earlier}."
-            for file in table.unplaced(everyone)
+            *([f"The table that was there before is now {earlier}"] if earlier else []),
+            *(
+                f"What you typed for {f} has no row now: that file is gone."
+                for f in table.unplaced(everyone)
+            ),
         ]
 
     def _replace_table(self, content: bytes) -> Path | None:

@@ -7,6 +7,7 @@ from importlib.resources import files
 from slimeml import languages
 from slimeml.exercises import cards
 from slimeml.exercises.marking import SOLVED
+from slimeml.exercises.markup import to_html
 from slimeml.homework.declaration import Homework, Problem, Written
 from slimeml.homework.examples import card_style
 from slimeml.homework.marking import Marked
@@ -75,14 +76,13 @@ def written_answers(homework: Homework, everyone: list[Marked], table: Table) ->
         where = f"Type each mark, from 0 to {question.points:g}, in the column `{column}`."
         parts += [
             _heading(homework, question),
-            cards.paragraph("", homework.translated(question.prompt)),
+            to_html(homework.translated(question.prompt)),
             f'<div class="slime-card slime-reveal">{guide}{cards.paragraph("", where)}</div>',
         ]
         for one in everyone:
             parts += [_name(one), _quoted(one.answers.get(number, "")) or "<p>No answer.</p>"]
             if other := _quoted(one.answers.get(ELSEWHERE, "")):
-                shown = "" if number in one.answers else " open"
-                parts.append(f"<details{shown}><summary>Text elsewhere</summary>{other}</details>")
+                parts.append(f"<details open><summary>Text elsewhere</summary>{other}</details>")
     return _page(f"Written answers · {homework.title}", parts)
 
 
@@ -102,7 +102,8 @@ def mistakes(homework: Homework, everyone: list[Marked]) -> str:
         ]
         parts += [
             _heading(homework, problem),
-            f"<p>Full marks: {right} of {len(ran)}.</p><table>{''.join(rows)}</table>",
+            f"<p>Full marks: {right} of {len(ran)}.</p>",
+            f'<table class="mistakes">{"".join(rows)}</table>',
         ]
     return _page(f"Commonest mistakes · {homework.title}", parts)
 

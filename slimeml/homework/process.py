@@ -34,7 +34,7 @@ ENVIRONMENT = {
 @dataclass
 class Limits:
     seconds: float = 10  # of processor time or sleep, for one statement or one call
-    bytes: int = 2 * 2**30
+    bytes: int = 2**30
 
 
 @dataclass

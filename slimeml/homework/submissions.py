@@ -27,11 +27,17 @@ NOT_A_NOTEBOOK = phrase("The file is not a notebook. Hand in the file that ends 
 TOO_LARGE = phrase("The file is too large. Clear the outputs of the notebook, and save it again.")
 TOO_DEEP = phrase("The file is inside too many zip files. Hand in the notebook itself.")
 
-CLUTTER = re.compile(r"(^|/)(\.[^./]|~\$|(__MACOSX|__pycache__|Thumbs\.db|desktop\.ini)(/|$))")
+CLUTTER = re.compile(
+    r"""(^|/)(
+        \.[^./][^/]*/ | \._ | \.(?!.*ipynb$)[^./] | ~\$  # hidden, unless it is a student's notebook
+        | (__MACOSX|__pycache__|Thumbs\.db|desktop\.ini)(/|$)
+    )""",
+    re.VERBOSE,
+)
 PLATFORMS = [
     r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_",  # Moodle
     r"[^_]+_(?P<name>.+)_attempt_\d{4}(-\d\d){5}",  # Blackboard
-    r"(?P<name>[^\W\d_][^_]*)(_(?i:late))?_(?P<id>\d+)_\d{3,}_",  # Canvas
+    r"(?P<name>.+?)(_(?i:late))?_(?P<id>\d{3,})_\d{3,}_.*\.\w+$",  # Canvas
 ]
 
 
@@ -48,6 +54,11 @@ class Submission:
     cells: list[Cell] = field(default_factory=list)
     language: str = "en"
     student: str = ""
+
+    @property
+    def is_notebook(self) -> bool:
+        """Whether it is one, or may have been meant as one."""
+        return self.fault != NOT_A_NOTEBOOK and not self.file.endswith(".py")
 
     @property
     def code(self) -> list[str]:
@@ -72,7 +83,7 @@ def collect(source: Path, is_output: Callable[[Path], bool]) -> list[Submission]
         by_student[submission.student].append(submission)
     kept = []
     for _, files in sorted(by_student.items()):
-        notebooks = [s for s in files if s.fault != NOT_A_NOTEBOOK and not s.file.endswith(".py")]
+        notebooks = [s for s in files if s.is_notebook]
         kept += notebooks or [s for s in files if not s.fault] or files[:1]
     seen: Counter[str] = Counter()
     for submission in kept:  # a zip can hold one name twice
@@ -83,13 +94,11 @@ def collect(source: Path, is_output: Callable[[Path], bool]) -> list[Submission]
 
 
 def _in_folder(root: Path, is_output: Callable[[Path], bool]) -> Iterator[Submission]:
-    paths = [
-        path
-        for path in root.rglob("*")
-        if not CLUTTER.search(path.relative_to(root).as_posix()) and not is_output(path)
-    ]
+    paths = [p for p in root.rglob("*") if not CLUTTER.search(p.relative_to(root).as_posix())]
     names = _decoded([path.relative_to(root).as_posix() for path in paths])
     for path, name in zip(paths, names, strict=True):
+        if is_output(path):
+            continue
         if path.is_symlink() or not (path.is_file() or path.is_dir()):
             yield Submission(name, LINK)
         elif path.is_file():
@@ -131,7 +140,9 @@ def _in_file(
     try:
         with opener() as file:
             start = file.read(1000)
-            if suffix not in (".ipynb", ".py", ".zip") and not re.match(rb'\W*"cells"', start):
+            if suffix not in (".ipynb", ".py", ".zip") and not re.match(
+                rb'\W*"(cells|nbformat)"', start
+            ):
                 return [Submission(name, NOT_A_NOTEBOOK)]
             if not size:
                 return [Submission(name, EMPTY)]
@@ -183,7 +194,7 @@ def _name_students(found: list[Submission]) -> None:
     sizes = Counter(
         folder
         for submission in found
-        if submission.fault != NOT_A_NOTEBOOK and not submission.file.endswith(".py")
+        if submission.is_notebook
         for folder in PurePosixPath(submission.file).parents
     )
     for submission in found:
@@ -195,14 +206,14 @@ def _name_students(found: list[Submission]) -> None:
             and sizes[folder] <= FEW
             and not 1 < sizes[folder] == max(sizes.values())  # it wraps the whole class
         ]
-        own = re.sub(r"(\.[a-zA-Z]\w{0,4})+$", "", (folders[0] if folders else path).name)
+        own = folders[0].name.removesuffix(".zip") if folders else path.stem.removesuffix(".ipynb")
         own = re.sub(r"( ?\(\d+\)|-Copy\d+)+$", "", own)  # a second download, or Jupyter's copy
         submission.student = _named_by_platform(path) or own or submission.file
 
 
 def _named_by_platform(path: PurePosixPath) -> str:
-    for part in path.parts:
-        for pattern in PLATFORMS:
+    for pattern in PLATFORMS:
+        for part in path.parts:
             if found := re.match(pattern, part):
                 return " ".join(filter(None, found.groupdict().values()))
     return ""

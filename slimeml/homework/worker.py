@@ -88,7 +88,7 @@ class Worker:
         self.report(step=step, place=[cell, statement.lineno])
         before, error = dict(self.namespace), ""
         try:
-            code = compile(ast.Module([statement], []), _file_name(cell), "exec")
+            code = self.shell.compile(ast.Module([statement], []), _file_name(cell), "exec")
             with self.shell.builtin_trap:
                 exec(code, self.namespace)
         except BaseException as raised:
@@ -195,6 +195,7 @@ def main() -> None:
             time.sleep(job["lifetime"])
             os._exit(0)
 
+    report(has_started=True)
     _set_limits(job["lifetime"])
     _seed()
     unseeded = np.random.default_rng

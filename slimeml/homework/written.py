@@ -43,10 +43,14 @@ class Reader:
         found: dict[int, list[str]] = defaultdict(list)
         task = ELSEWHERE
         for cell in cells:
-            task = ids.get(cell.id, task)
-            for line in [*cell.source.splitlines(), ""]:
+            task, lines = ids.get(cell.id, task), [*cell.source.splitlines(), ""]
+            if cell.is_code and any(f"def {name}" in cell.source for name in self.names):
+                continue
+            # In their own cell, a student may quote the question, unless the two have been merged.
+            is_own = cell.id in ids and self.headings.keys().isdisjoint(lines)
+            for line in lines:
                 task = self.headings.get(line.strip(), task)
-                if line.strip() in self.given:
+                if line.strip() in self.given and not is_own:
                     continue
                 line = re.sub(rf"\*?({'|'.join(self.placeholders)})\*?", "", line)
                 if task in self.questions:
