@@ -54,10 +54,10 @@ def _quantity(
     ax: Axes, study: Study, settings: Settings, held_out: np.ndarray, trusted: Inference | None
 ) -> pd.Series:
     """Draw a fit to a quantity, with its band if that is `trusted`. Returns what the residuals
-    are best drawn against."""
+    are best drawn against: an input, or the predictions, which have no name."""
     data, X, look = study.data, study.X, dots(len(study.y))
     y = pd.Series(study.y, name=data.target)
-    predicted = pd.Series(held_out, name=tr("predicted {target}", target=data.target))
+    predicted = pd.Series(held_out)
     groups = [level for name in data.encoded for level in data.levels[name]]
     if len(data.inputs) == len(data.encoded) == 1 and len(groups) <= MOST_CLASSES:
         codes = np.arange(len(groups))
@@ -91,6 +91,7 @@ def _quantity(
             ax.text(0.02, 0.98, tr(BAND), transform=ax.transAxes, va="top", size=10.5)
     else:  # too many inputs to draw the fit itself
         x = predicted
+        ax.set_xlabel(_predicted(data.target))
         plots.frame(ax, study.y, y)
         plots.data(ax, x, y, **look | {"zorder": 2})
         plots.curve(ax, lambda exact: exact)
@@ -106,7 +107,9 @@ def _residuals(ax: Axes, study: Study, held_out: np.ndarray, x: pd.Series) -> No
     largest = max(1.05 * np.nanmax(np.abs(residuals)), 1e-6 * spread)
     limit = spread * 2 ** np.ceil(np.log2(largest / spread))
     ax.set(ylim=(-limit, limit), ylabel=tr("held-out residual"))
-    plots.frame(ax, x if x.name in study.X else study.y, residuals)
+    if x.name is None:
+        ax.set_xlabel(_predicted(study.data.target))
+    plots.frame(ax, study.y if x.name is None else x, residuals)
     ax.axhline(0, color=plots.FIT, linewidth=1.5, zorder=3)
     plots.data(ax, x, residuals, color=plots.ERROR, **dots(len(study.y)))
     labels.value_ticks(ax.xaxis, RIGHT, study.data.origins.get(x.name))
@@ -168,7 +171,7 @@ def _confusion(ax: Axes, y: Any, predicted: Any, classes: list[str], target: Any
     for row, column in np.argwhere(counts):
         size = min(12, 100 / K)
         ax.text(column, row, f"{counts[row, column]:,}", ha="center", va="center", size=size)
-    ax.set(xlabel=tr("predicted {target}", target=plots.literal(target)), title=tr("held-out rows"))
+    ax.set(xlabel=_predicted(target), title=tr("held-out rows"))
     ticks = names = classes
     if K * (max(map(labels.width, classes)) + 1) > LEFT:
         ticks = [str(number) for number in range(1, K + 1)]
@@ -176,6 +179,10 @@ def _confusion(ax: Axes, y: Any, predicted: Any, classes: list[str], target: Any
     labels.name_ticks(ax.xaxis, ticks, _tick_size(K))
     _rows_of(ax, names, target)
     return ticks
+
+
+def _predicted(target: Any) -> str:
+    return tr("predicted {target}", target=plots.literal(target))
 
 
 def _rows_of(ax: Axes, names: list[str], label: Any = "") -> None:
