@@ -98,7 +98,10 @@ def in_the_browser(tab, rows):
         return stopwatch(tab, how, **options)
 
     text = pupils(rows).to_csv(index=False)
-    yield "upload to first picture", timed("upload", text=text, name=f"{rows}.csv")
+    yield (
+        "upload to first picture",
+        timed("upload", text=text, name="pupils.csv", words=f" {rows:,} "),
+    )
     for name, (inputs, target, count) in FITS.items():
         stopwatch(tab, "execute", code=f"bench.choose(Choice({inputs}, {target!r}))")
         stopwatch(tab, "execute", code=f"bench.settings = Settings('Gaussian', {count}, 0.3, 0.01)")

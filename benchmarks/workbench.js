@@ -16,11 +16,11 @@
   }
 
   Object.assign(stopwatch, {
-    upload({ text, name }) {
+    upload({ text, name, words }) {
       const [picker, chosen] = [find(".slimeml-sources input"), new DataTransfer()];
       chosen.items.add(new File([text], name));
       picker.files = chosen.files;
-      return time(() => picker.dispatchEvent(new Event("change")), ".slimeml-code", name);
+      return time(() => picker.dispatchEvent(new Event("change")), ".slimeml-text", words);
     },
     search: () => time(() => find(".slimeml-search button").click(), ".slimeml-search", "Chose"),
     async execute({ code }) {

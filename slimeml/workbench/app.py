@@ -177,14 +177,15 @@ class Workbench:
                 width.value = self.study.natural_width(count.value)
 
     def _draw(self, axes: Any, show: str, moving: bool = False, **values: Any) -> str:
-        """While a control is `moving`, a slow fit gets one fold and no scores."""
+        """While a control is `moving`, the code and weights wait, and a slow fit gets one fold."""
         if self.study is None:
             return self._problem
-        self._code.code = self.code
         settings = Settings(**values)
         found = self._found if self._found and self._found.settings == settings else None
         self.search_bar.show(found)
-        self._weights.weights = self._inference.weights(settings).shown
+        if not moving:  # a message sent just before a picture can hold it back
+            self._code.code = self.code
+            self._weights.weights = self._inference.weights(settings).shown
         refusal = ""
         if show == DIAGNOSTICS:
             try:

@@ -179,6 +179,7 @@ function renderSearch(model, el, say) {
 
 function renderWeights(model, el, say) {
   el.classList.add("slimeml-weights");
+  el.dataset.pending = say("pending");
   const box = add(el, "div", "weights-box", { tabIndex: 0 });
   const table = add(box, "table", "", { ariaLabel: say("weights") });
   const note = add(el, "div", "weights-note");
@@ -200,6 +201,7 @@ function renderWeights(model, el, say) {
 }
 
 function renderCode(model, el, say) {
+  el.dataset.pending = say("pending");
   const heading = add(el, "div", "code-heading", { textContent: say("code") });
   const copy = add(heading, "button", "", { textContent: say("copy") });
   const code = add(el, "pre", "code");

@@ -61,6 +61,7 @@ _WORDS = {  # all that sheet.js says by itself; it fills in the {fields}
     "search": phrase("Search for the best settings"),
     "stop": phrase("Stop the search"),
     "weights": phrase("The weights, with their intervals"),
+    "pending": phrase("Being worked out…"),
     "code": phrase("The same fit in Python"),
     "copy": phrase("Copy"),
     "copied": phrase("Copied"),

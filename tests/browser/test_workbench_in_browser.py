@@ -109,6 +109,28 @@ def test_the_controls_end_on_what_the_search_found(notebook):
     expect(page.locator(".slimeml-explorer .widget-readout").first).to_have_text("3")
 
 
+def test_the_code_is_marked_until_it_has_followed_a_slider(notebook):
+    page = notebook.page
+    run(page, "from slimeml import datasets\nbench.load(datasets.bread())", "0")
+    shows(page, "code", "bread")
+    expect(page.locator(".slimeml-picture")).to_have_attribute("data-sharp", "true", **PATIENT)
+    page.evaluate(
+        """() => {
+            const code = document.querySelector(".slimeml-code");
+            const picture = document.querySelector(".slimeml-picture");
+            new MutationObserver((_, observer) => {
+                if (picture.dataset.sharp === "true") return;
+                window.mark = getComputedStyle(code.parentNode, "::after").content;
+                observer.disconnect();
+            }).observe(picture, { attributeFilter: ["data-serial"] });
+        }"""
+    )
+    page.get_by_role("slider").last.press("ArrowRight")
+    shows(page, "code", "ridge=1e-06")
+    expect(page.locator(".slimeml-code")).to_have_css("opacity", "1", **PATIENT)
+    assert page.evaluate("window.mark") == '"Being worked out…"'
+
+
 def test_a_search_shows_progress_and_can_be_stopped(notebook):
     page = notebook.page
     endless = "lambda study: itertools.repeat(bar.Progress(7, 99, 0))"

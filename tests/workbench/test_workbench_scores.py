@@ -82,8 +82,7 @@ def test_a_moving_slow_fit_shows_one_fold_of_its_own_and_no_scores(
     bench.explorer.canvas.pixels(1)
     assert "being worked out" in text and not any(map(str.isdigit, text))
     assert bench.study.test.cache_info().misses == fits + 1
-    assert "ridge=10" in bench._code.code
-    assert readout(bench).startswith("On held-out rows")
+    assert readout(bench).startswith("On held-out rows") and "ridge=10" in bench._code.code
     assert moving < residuals() and len(moving) == pytest.approx(len(residuals()) / 5, rel=0.3)
 
 
