@@ -47,16 +47,18 @@ def find_browser():
 
 
 @contextlib.contextmanager
-def chromium():
-    """A headless Playwright `Browser`."""
+def chromium(profile=None):
+    """A headless Playwright `Browser`, or a `BrowserContext` with its cache in that folder."""
     path = find_browser()
     if path is None:
         raise FileNotFoundError("Found neither Chromium nor Chrome: install one, or put it on PATH")
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=path, args=FLAGS) as browser,
-    ):
-        yield browser
+    with sync_playwright() as playwright:
+        kind = playwright.chromium
+        launch = (
+            functools.partial(kind.launch_persistent_context, profile) if profile else kind.launch
+        )
+        with launch(executable_path=path, args=FLAGS) as browser:
+            yield browser
 
 
 @dataclass
@@ -270,9 +272,11 @@ class Notebook:
 
 
 class LiveNotebook(Notebook):
-    """One notebook on the website. Its `server` is the address of the site's live/ folder."""
+    """One notebook on the website. Its `server` is the address of the site's live/, or a link."""
 
     def _address(self):
+        if "?" in self.server:
+            return self.server
         return f"{self.server}lab/index.html?path={quote(self.name)}"
 
     def close(self):

@@ -3,15 +3,17 @@
 import builtins
 import json
 import os
+import re
 import sys
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from importlib import invalidate_caches
+from importlib import import_module, invalidate_caches
 from importlib.machinery import PathFinder
 from typing import Any
 
+from slimeml import languages
 from slimeml.languages import tr
 
 # Pyodide fetches what a cell imports, but these are also imported inside calls. It cannot be
@@ -24,6 +26,8 @@ ON_DEMAND = {
     "statsmodels": "statsmodels",
     "tzdata": "tzdata",
 }
+# Code that may draw Chinese or Japanese: it has such letters, or a language, or the learner's data.
+NEEDS_FONTS = re.compile(r"[\u3000-\uffef]|languages|workbench\(|read_\w+\(")
 WRITES_AT_ONCE = 1000  # then a cell's text waits for its end, so that the page keeps answering
 WRITES_KEPT = 20_000
 
@@ -39,6 +43,23 @@ def start() -> None:
         stream.write = limited = LimitedWrites(stream.write)
         shell.events.register("post_execute", limited.finish)
     sys.meta_path.append(OnDemand())
+    _put_off_fonts(shell)
+    for part in ("datasets", "exercises", "explorer", "plots"):  # while the page is still loading
+        import_module(f"slimeml.{part}")
+
+
+def _put_off_fonts(shell: Any) -> None:
+    """Hide the large fonts until a cell needs them. A figure would download all that it sees."""
+    fonts = list(languages.FOLDER.glob("*/*.otf"))
+    hidden = {font.rename(font.with_suffix(".hidden")): font for font in fonts}
+
+    def reveal(cell: Any) -> None:
+        if hidden and NEEDS_FONTS.search(cell.raw_cell):
+            while hidden:
+                os.rename(*hidden.popitem())
+            languages.use(languages.current())
+
+    shell.events.register("pre_run_cell", reveal)
 
 
 def enter(notebook: str) -> None:

@@ -43,6 +43,6 @@ def open_notebook(browser, server):
     yield open_one
     for notebook in opened:
         notebook.close()
-    for name, lesson in shipped_lessons().items():
+    for name, lesson in shipped_lessons("en").items():
         (server.folder / name).write_bytes(lesson)
     shutil.rmtree(server.folder / record.FOLDER, ignore_errors=True)

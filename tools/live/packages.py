@@ -1,6 +1,7 @@
 """The site's python/ folder, which site/python.js loads. Its index.json has these keys:
 
 runtime, stdlib   the addresses of Pyodide and of its standard library
+wasm              the address of its WebAssembly, gzipped, if the site has its own Pyodide
 wheels            the packages that Pyodide is to install at the start
 unpacked          those of its packages that are among `files` instead
 files             [name, size] of each file in `pack`, in order, or [name, size, address] of one
@@ -35,8 +36,8 @@ from slimeml.jupyter.trust import code_of
 AT_START = ["ipython", "matplotlib", "micropip", "pandas", "typing-extensions"]  # from Pyodide
 # Pyodide lacks these. They are copied from this Python, so the widgets match their extensions.
 FROM_HERE = ["anywidget", "chardet", "comm", "ipywidgets", "latex2mathml", "mistune", "psygnal"]
-RUNTIME = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"]
-STDLIB, LOCK = "python_stdlib.zip", "pyodide-lock.json"
+SCRIPTS = ["pyodide.mjs", "pyodide.asm.mjs"]
+WASM, STDLIB, LOCK = "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json"
 FOLDER = f"/lib/python{PYODIDE_PYTHON_VERSION}/site-packages"
 ENV = {"MPLCONFIGDIR": f"{FOLDER}/.matplotlib"}  # so that the list of fonts is among the files
 REHEARSAL = "01_bread_price.ipynb"
@@ -48,6 +49,10 @@ class BadArchive(Exception):
 
 def digest(content):
     return sha256(content).hexdigest()[:16]
+
+
+def _gzip(content):
+    return gzip.compress(content, mtime=0)  # with no date, the same content has the same address
 
 
 def read_files(folder):
@@ -75,15 +80,16 @@ def build(work, lessons, kernel_wheels, archive):
 
     files = _course_files(kernel_wheels)
     if archive:
-        index, files, needed = _bundle(work, archive, files, lessons[REHEARSAL])
+        release = _extract(archive, work / "release")
+        index, files, needed = _bundle(work, release, files, lessons[REHEARSAL])
+        index["wasm"] = publish(_gzip((release / WASM).read_bytes()))
         index["stdlib"] = publish((work / STDLIB).read_bytes())
     else:
         runtime = f"{PYODIDE_CDN_URL}/"
         index = {"runtime": runtime, "stdlib": runtime + STDLIB, "wheels": AT_START, "unpacked": []}
-        needed = {name for name in files if not name.startswith("chardet/") and ".otf" not in name}
-    index["pack"] = publish(
-        gzip.compress(b"".join(files[n] for n in files if n in needed), mtime=0)
-    )
+        needed = {name for name in files if not name.startswith("chardet/")}
+    needed = {name for name in needed if not name.endswith(".otf")}  # see in_browser.py
+    index["pack"] = publish(_gzip(b"".join(files[name] for name in files if name in needed)))
     index["files"] = [
         [name, len(content), *([] if name in needed else [publish(content)])]
         for name, content in files.items()
@@ -121,18 +127,17 @@ def _without_extras(files):
     return {name: content for name, content in files.items() if not is_extra(PurePosixPath(name))}
 
 
-def _bundle(work, archive, files, lesson):
+def _bundle(work, release, files, lesson):
     """Take what the course needs from a release. Return the index, files, and needed files."""
-    release = _extract(archive, work / "release")
     lock = json.loads((release / LOCK).read_bytes())
     at_start = _with_dependencies(AT_START, lock["packages"])
     later = [name for name in ON_DEMAND.values() if name in lock["packages"]]
     if missing := sorted(set(ON_DEMAND.values()) - set(later)):
-        print(f"{archive.name} lacks {', '.join(missing)}. The cells that need them will say so.")
+        print(f"This Pyodide lacks {', '.join(missing)}. The cells that need them will say so.")
     kept = at_start | _with_dependencies(later, lock["packages"])
     lock["packages"] = {name: lock["packages"][name] for name in sorted(kept)}
 
-    runtime = {name: (release / name).read_bytes() for name in RUNTIME}
+    runtime = {name: (release / name).read_bytes() for name in SCRIPTS}
     unpacked = []
     for name, package in lock["packages"].items():
         if name in at_start and package["install_dir"] == "site":
@@ -157,7 +162,7 @@ def _extract(archive, folder):
         raise BadArchive(f"{archive} cannot be read as a .tar.bz2 archive: {error}") from error
     release = folder / "pyodide"
     wanted = f"Use pyodide-{PYODIDE_VERSION}.tar.bz2, from Pyodide's releases."
-    if not all((release / name).exists() for name in [*RUNTIME, STDLIB, LOCK]):
+    if not all((release / name).exists() for name in [*SCRIPTS, WASM, STDLIB, LOCK]):
         raise BadArchive(f"{archive} is not a release of Pyodide. {wanted}")
     lock = json.loads((release / LOCK).read_bytes())
     if not lock["info"]["python"].startswith(f"{PYODIDE_PYTHON_VERSION}."):
@@ -181,4 +186,8 @@ def _rehearse(work, release, wheels, files, lesson):
     write_json(work / "job.json", job | {"cells": code_of(lesson)})
     node = shutil.which("node", path=Path(playwright.__file__).with_name("driver"))
     subprocess.run([node, Path(__file__).with_name("rehearse.mjs")], cwd=work, check=True)
-    return read_files(work / "packages"), set(json.loads((work / "needed.json").read_bytes()))
+    files = read_files(work / "packages")
+    opened = json.loads((work / "opened.json").read_bytes())
+    # With its compiled form at hand, a module's source is read only to be shown.
+    needed = {name for name in opened if not name.endswith(".py")}
+    return files, needed | {name for name in files if name.endswith((".pyc", "entry_points.txt"))}

@@ -23,7 +23,4 @@ try {
   console.error(message); // Node.js would print all of Pyodide's script too
   process.exit(1);
 }
-
-// With its compiled form at hand, a module's source is read only to be shown.
-const isSource = (name) => name.endsWith(".py");
-writeFileSync("needed.json", JSON.stringify([...opened].filter((name) => !isSource(name))));
+writeFileSync("opened.json", JSON.stringify([...opened]));

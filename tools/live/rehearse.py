@@ -18,8 +18,8 @@ STDLIB = sys.path[1]
 
 def play(cells):
     importlib.invalidate_caches()
-    importlib.import_module("piplite")
-    importlib.import_module("slimeml.jupyter.in_browser").start()
+    for name in ("piplite", "pyodide_kernel", "slimeml.jupyter.in_browser"):
+        importlib.import_module(name)
     sys.stderr = sys.__stderr__  # the kernel had taken it
     shell = sys.modules["pyodide_kernel"].ipython_shell
     shell.send_comm, shell.kernel._parent_header = lambda *_: None, {}
@@ -35,8 +35,7 @@ def play(cells):
 def compile_packages(sources):
     for source in sources:
         if not source.startswith(STDLIB):
-            compiled = py_compile.compile(source, doraise=True, invalidation_mode=UNCHECKED)
-            Path(compiled).read_bytes()  # so that it counts as needed
+            py_compile.compile(source, doraise=True, invalidation_mode=UNCHECKED)
 
 
 def compile_stdlib(sources):

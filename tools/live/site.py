@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from importlib.metadata import entry_points
 from pathlib import Path
 
 import json5
@@ -12,9 +13,8 @@ import json5
 from live import packages
 from slimeml import languages
 from slimeml.jupyter import content, folder, record, trust
-from slimeml.jupyter.launcher import LAB_FILES
+from slimeml.jupyter.launcher import FIRST_LESSON, LAB_FILES
 
-NOTEBOOKS = Path(__file__).resolve().parents[2] / "notebooks"
 INSTALLED = Path(sys.prefix, "share", "jupyter", "labextensions")
 KERNEL = INSTALLED / "@jupyterlite" / "pyodide-kernel-extension"
 EXTENSIONS = [
@@ -48,20 +48,17 @@ HEAD = """<script>
 """
 
 
-def build(output, archive=None, notebooks=NOTEBOOKS):
+def build(output, archive=None):
     """Write the live course in the folder `output`. A build that fails leaves it as it was."""
-    lessons = {
-        path.relative_to(notebooks).as_posix(): path.read_bytes()
-        for edition in ["", *languages.available()]
-        for path in sorted((notebooks / edition).glob("*.ipynb"))
-    }
+    lessons = folder.shipped_lessons()
     with tempfile.TemporaryDirectory() as temporary:
         work = Path(temporary)
         site = work / "site"
         packages.build(work, lessons, KERNEL / "static" / "pypi", archive)
         _build_jupyterlite(work, site, lessons, offline=bool(archive))
         shutil.move(work / "python", site)
-        _describe_lessons(work, site, lessons)
+        describe_lessons(site, lessons)
+        _write_record(work, site)
         shutil.rmtree(output, ignore_errors=True)
         shutil.copytree(site, output, copy_function=shutil.copyfile)
 
@@ -73,7 +70,8 @@ def _build_jupyterlite(work, site, lessons, offline):
     settings = json5.loads((LAB_FILES / "overrides.json5").read_text("utf-8"))
     for plugin, values in SETTINGS.items():
         settings[plugin] = settings.get(plugin, {}) | values
-    page = CONFIG | {"settingsOverrides": settings, "slimemlSite": {"offline": offline}}
+    course = {"offline": offline, "firstLesson": FIRST_LESSON, "editions": _editions(lessons)}
+    page = CONFIG | {"settingsOverrides": settings, "slimemlSite": course}
     options = {
         "apps": ["lab"],
         "federated_extensions": [str(path) for path in [*EXTENSIONS, extension]],
@@ -87,13 +85,24 @@ def _build_jupyterlite(work, site, lessons, offline):
         source / "jupyter-lite.json",
         {"jupyter-lite-schema-version": 0, "jupyter-config-data": page},
     )
-    command = [sys.executable, "-m", "jupyterlite_core", "build", "--log-level=WARN"]
+    command = [sys.executable, "-Wignore", "-m", "jupyterlite_core", "build", "--log-level=WARN"]
     subprocess.run(command, cwd=source, check=True, stdout=subprocess.DEVNULL)
 
     index = site / "lab" / "index.html"
     head = HEAD.replace("{style}", f"extensions/slimeml/{style}")
     html = index.read_text("utf-8").replace("<script>", f"{head}<script>", 1)
     index.write_text(html, "utf-8")
+
+
+def _editions(lessons):
+    """For site/language.js: the languages that have lessons, with English first."""
+    packs = entry_points(group="jupyterlab.languagepack").names  # such as zh_CN
+    locales = {pack.split("_")[0]: pack for pack in packs}
+    return [
+        {"code": code, "name": languages.name(code), "locale": locales.get(code, "en"), "place": at}
+        for code in languages.available()
+        if (at := folder.place(code)) + FIRST_LESSON in lessons
+    ]
 
 
 def _copy_extension(target):
@@ -110,8 +119,8 @@ def _copy_extension(target):
     return target, f"{version}/custom.css"
 
 
-def _describe_lessons(work, site, lessons):
-    """What site/copies.js needs to know, and the record that goes with downloaded work."""
+def describe_lessons(site, lessons):
+    """Write what site/copies.js needs to know."""
     about = {
         name: {
             "version": packages.digest(lesson),
@@ -122,5 +131,10 @@ def _describe_lessons(work, site, lessons):
     }
     rules = {"notEdits": sorted(content.NOT_EDITS), "answersKey": record.METADATA_KEY}
     packages.write_json(site / "lessons.json", {"lessons": about, **rules})
-    folder.copy_lessons(work / "folder")
+
+
+def _write_record(work, site):
+    """The record of a folder that has every lesson. It goes with the work that is downloaded."""
+    for language in languages.available():
+        folder.copy_lessons(work / "folder", language)
     shutil.copy(work / "folder" / folder.RECORD, site / "record.json")

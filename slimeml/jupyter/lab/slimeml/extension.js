@@ -16,12 +16,17 @@
 
   async function activate(app) {
     const [makeHost, addLessons, addSlides] = (await modules).map((module) => module.default);
+    const { ITranslator } = await library("@jupyterlab/translation");
+    await app.resolveRequiredService(ITranslator); // which names the page's language, for words.js
     addSlides(app);
     await addLessons(app, library, await makeHost(app, library));
   }
 
   (window._JUPYTERLAB ??= {}).slimeml = {
-    init: (packages) => void (sharedPackages = packages),
+    async init(packages) {
+      sharedPackages = packages;
+      if (slimemlSite) await load("site/language");
+    },
     get: async () => () => ({ id: "slimeml:course", autoStart: true, activate }),
   };
 })();

@@ -10,6 +10,9 @@ export function storageKey(panel) {
   return `/slimeml?${new URLSearchParams({ serverRoot, path: panel.context.path })}`;
 }
 
+/** The ids of the `active` cell and of the `top` one, with its `offset`, when last on screen. */
+export const keptPlace = (panel) => JSON.parse(localStorage.getItem(storageKey(panel))) ?? {};
+
 export class Place {
   #anchor; // a cell on the screen, and how far its top is below the top of the view
   #scrollTop = 0; // when the anchor was measured
@@ -30,7 +33,7 @@ export class Place {
     });
     await panel.revealed;
     const index = (id) => notebook.widgets.findIndex(({ model }) => model.id === id);
-    let { active, top, offset } = JSON.parse(localStorage.getItem(storageKey(panel))) ?? {};
+    let { active, top, offset } = keptPlace(panel);
     if (index(linked) >= 0) [active, top, offset, linked] = [linked, linked, 0, null];
     const cell = notebook.widgets[index(top)];
     if (cell && !view.scrollTop && !location.hash) {

@@ -1,10 +1,16 @@
 // Loads Python and the course's packages, in a worker. tools/live/packages.py describes them.
 import { addFile, addRemoteFile, download, SITE } from "./worker-files.js";
 
-async function unpack(address) {
+async function gunzip(address, options) {
   const { body } = await download(address);
-  const stream = body.pipeThrough(new DecompressionStream("gzip"));
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+  return new Response(body.pipeThrough(new DecompressionStream("gzip")), options);
+}
+
+/** A plain server compresses nothing, so Pyodide's largest file is compressed by the build. */
+function supplyWasm(address) {
+  const wasm = gunzip(address, { headers: { "Content-Type": "application/wasm" } });
+  const stock = fetch;
+  self.fetch = (url, options) => (`${url}`.endsWith(".asm.wasm") ? wasm : stock(url, options));
 }
 
 // If the browser cannot start Pyodide's WebAssembly, Pyodide only logs that, and waits for ever.
@@ -13,7 +19,8 @@ const refused = new Promise((_, fail) => {
   WebAssembly.instantiateStreaming = (...values) => start(...values).catch(fail);
 });
 
-async function startRuntime({ runtime, stdlib, wheels, env }) {
+async function startRuntime({ runtime, stdlib, wasm, wheels, env }) {
+  if (wasm) supplyWasm(wasm);
   const indexURL = new URL(runtime, SITE).href;
   const { loadPyodide } = await import(`${indexURL}pyodide.mjs`);
   const stdLibURL = new URL(stdlib, SITE).href;
@@ -22,7 +29,8 @@ async function startRuntime({ runtime, stdlib, wheels, env }) {
 
 async function load() {
   const index = await (await download("python/index.json", { cache: "no-cache" })).json();
-  const [pyodide, pack] = await Promise.all([startRuntime(index), unpack(index.pack)]);
+  const unpacking = gunzip(index.pack).then(async (file) => new Uint8Array(await file.arrayBuffer()));
+  const [pyodide, pack] = await Promise.all([startRuntime(index), unpacking]);
   let offset = 0;
   for (const [name, size, address] of index.files) {
     const path = `${index.folder}/${name}`;

@@ -50,6 +50,8 @@ export class Storage {
       const change = { path: (newValue ?? oldValue).path, oldPath: newValue && oldValue?.path };
       tell(change);
       otherPages.postMessage(change);
+      // Without this, a browser that is short of room may delete the files.
+      this.persistence ??= navigator.storage?.persist?.();
     });
   }
 
