@@ -150,7 +150,7 @@ def test_a_lesson_runs_and_every_explorer_answers(visit, name):
     for explorer in explorers.all():
         explorer.scroll_into_view_if_needed()
         answers(explorer)
-    assert not page.locator(".slimeml-error:not(:empty)").count()
+    assert not page.locator(".slimeml-failed").count()
     assert not page.locator('[data-mime-type="application/vnd.jupyter.stderr"]').count()
 
 

@@ -1,6 +1,7 @@
 // Finds the lessons among the open notebooks, and gives them their own Run All.
 import { Lesson } from "./lesson.js";
 import { leaveOutWidgets } from "./widgets.js";
+import { tr } from "./words.js";
 
 export default async function (app, library, host) {
   const { CodeCell } = await library("@jupyterlab/cells");
@@ -10,6 +11,7 @@ export default async function (app, library, host) {
   const notebooks = await app.resolveRequiredService(INotebookTracker);
   const documents = await app.resolveRequiredService(IDocumentManager);
   leaveOutWidgets(app.serviceManager.contents);
+  document.body.style.setProperty("--slimeml-show-code", `"${CSS.escape(tr("Show code"))}"`);
 
   const lessons = new WeakMap(); // by document, which may have several views
   async function watch(panel) {
