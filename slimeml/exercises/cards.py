@@ -1,6 +1,7 @@
 """The parts that cards are made of: text, verdicts, options and folds."""
 
 import html
+import json
 from collections.abc import Callable
 from importlib.resources import files
 
@@ -65,6 +66,8 @@ def button(label: str, action: Callable[[], None]) -> Button:
 def frame(kind: str, *children: DOMWidget) -> VBox:
     """A card with these widgets in it. Its CSS classes are slime-card and slime-`kind`."""
     css = files("slimeml.exercises").joinpath("cards.css").read_text(encoding="utf-8")
+    advice = tr("Run the notebook again to use this card. Your answers are kept.")
+    css += f".slime-card {{ --disconnected: {json.dumps(advice, ensure_ascii=False)}; }}"
     style = HTML(f"<style>{css}</style>", layout={"display": "none"})
     return VBox([style, *children]).add_class("slime-card").add_class(f"slime-{kind}")
 
