@@ -6,7 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.18
-  - babel>=2.10
+  - babel>=2.16
   - ipykernel>=6.17.1,!=7.0.*,!=7.1.*,!=7.2.*,!=7.3.*
   - ipywidgets>=8
   - jupyterlab>=4.4
@@ -21,7 +21,6 @@ dependencies:
   - scipy>=1.13
   - statsmodels>=0.14
   # For the tests
-  - babel>=2.16
   - jupytext>=1.16
   - nbval>=0.11
   - openpyxl>=3.1

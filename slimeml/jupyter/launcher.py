@@ -5,6 +5,7 @@ import atexit
 import json
 import shutil
 import sys
+from functools import partial
 from importlib.metadata import entry_points, version
 from pathlib import Path
 from tempfile import mkdtemp
@@ -20,6 +21,8 @@ FIRST_LESSON = "00_start_here.ipynb"
 LAB_FILES = Path(__file__).parent / "lab"  # JupyterLab's settings, styles and extension
 # An upload crosses the websocket as one message, and Tornado hangs up on one over 10 MiB.
 MAX_MESSAGE_BYTES = 256 * 2**20
+# A new kernel imports these while the browser is still laying out the lesson. It makes no variable.
+PRELOAD = "[*map(__import__, ['ipywidgets', 'matplotlib.figure', 'pandas'])];"
 
 USAGE = phrase(
     """\
@@ -131,6 +134,8 @@ def serve(folder: Path, options: list[str]) -> None:
     server.web_app.settings["static_custom_path"].insert(0, str(LAB_FILES))
     # With nowhere to look for kernels, Jupyter offers this Python, which has slimeml.
     server.kernel_spec_manager.kernel_dirs = []
+    kernels, preload = server.kernel_manager, [f"--IPKernelApp.exec_lines={PRELOAD}"]
+    kernels.start_kernel = partial(kernels.start_kernel, extra_arguments=preload)
     lessons = {name: code_of(lesson) for name, lesson in shipped_lessons().items()}
     route = (f"{server.base_url}slimeml/lesson", LessonHandler, {"lessons": lessons})
     server.web_app.add_handlers(".*$", [route])

@@ -11,6 +11,7 @@ NUMBER = re.compile(r"(?<![\d.])−?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:e[-+−]?\d
 BLOCK = re.compile(r"^(?:#+ | *- | *\d+\. |\|)", re.MULTILINE)
 GLOSSED_TERM = re.compile(r"\*\*([^*]+)\*\* \([^()/]+ / [^()/]+\)")
 GLOSS = re.compile(r" \([^()/]*[\u3040-\u9fff][^()/]* / [^()/]+\)")
+DIMENSIONS = re.compile(r"\b[123]-D\b")  # a word, such as 三维
 UNITS = {"万": 1e4, "亿": 1e8, "億": 1e8}
 SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 LARGEST_PLAIN = 3  # a translation may write "a", "both" or "cubic" with a digit
@@ -51,7 +52,7 @@ def _fixed(text):
 
 
 def _words(text):
-    for part in CODE, FORMULA, LINK_TARGET, FIELD, GLOSS:
+    for part in CODE, FORMULA, LINK_TARGET, FIELD, GLOSS, DIMENSIONS:
         text = part.sub(" ", text)
     return text
 
