@@ -39,10 +39,19 @@ def folder(code):
     return "" if code == "en" else f"{code}/"
 
 
+def translation(page, code):
+    """Where the translation of a page is kept: docs/zh/x.md for docs/x.md."""
+    return ROOT / (os.path.dirname(page) or "docs") / code / os.path.basename(page)
+
+
 def source(page, code=CODE):
-    """The file of a page in a language: docs/zh/x.md for docs/x.md. English if there is none."""
-    translation = ROOT / (os.path.dirname(page) or "docs") / code / os.path.basename(page)
-    return translation if translation.exists() else ROOT / page
+    """The file of a page in a language, or the English one if there is none."""
+    return translation(page, code) if translation(page, code).exists() else ROOT / page
+
+
+def showing(page, code=CODE):
+    """The edition in which a reader of this language finds a page."""
+    return code if page in pages(code) else "en"
 
 
 @cache

@@ -38,13 +38,17 @@ def anchor(page, code, heading):
 
 @cache
 def published():
-    """The language and the page of each file that is on the site."""
-    codes = reversed(languages.available())  # an English file belongs to the English edition
-    return {editions.source(p, code): (code, p) for code in codes for p in editions.pages(code)}
+    """The edition and the page that each file is shown as. English stands in for a missing one."""
+    pages = editions.pages("en")
+    return {ROOT / page: ("en", page) for page in pages} | {
+        editions.translation(page, code): (editions.showing(page, code), page)
+        for code in languages.available()
+        for page in pages
+    }
 
 
 def for_site(markdown, page):
-    """The Markdown of a page. A link to a file of another edition leads to that edition."""
+    """The Markdown of a page. A link to a page of another edition leads to that edition."""
     file = editions.source(page)
 
     def rewrite(link):

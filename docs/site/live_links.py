@@ -19,7 +19,6 @@ def address(lesson, cell=None, page=None):
 
 def doors(lesson):
     """The two ways to start, for the front page."""
-    code = editions.CODE if lesson in editions.pages(editions.CODE) else "en"
     return parts.doors(
         (
             address(lesson, page="README.md"),
@@ -27,7 +26,7 @@ def doors(lesson):
             tr("Move the figures and write code in your browser. There is nothing to install."),
         ),
         (
-            editions.english_root("README.md") + editions.address(lesson, code),
+            editions.english_root("README.md") + editions.address(lesson, editions.showing(lesson)),
             tr("Read the lessons"),
             tr("Read pages with still pictures, answer their questions, or print them."),
         ),

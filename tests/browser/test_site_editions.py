@@ -31,7 +31,7 @@ FILES = {
     "docs/install.md": "# Installing\n\n## Offline\n",
     "docs/teaching.md": "# Teaching\n\n[The answer](../projects/a_answer.ipynb)\n",
     "docs/ko/README.md": f"# slimeml\n\n강좌. [수업](../../notebooks/ko/{LESSON}#직선)\n",
-    "docs/ko/teaching.md": "# 안내\n\n[설치](../install.md#offline) [숙제](../../homework/a.py)\n",
+    "docs/ko/teaching.md": "# 안내\n\n[설치](install.md#offline) [숙제](../../homework/a.py)\n",
     "homework/a.py": "",
     "projects/a_answer.ipynb": "",
 }
