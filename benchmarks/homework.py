@@ -10,6 +10,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -17,6 +19,7 @@ import nbformat
 import numpy as np
 from nbformat.v4 import new_code_cell, new_notebook
 
+from slimeml.exercises.namespace import global_names
 from slimeml.exercises.running import source
 from slimeml.homework import handout
 from slimeml.homework.loading import load
@@ -35,7 +38,16 @@ def answers(problems, rng):
     for problem in problems:
         slips = [slip for _, slip in problem.scheme.slips]
         function = rng.choice(slips) if rng.random() < 1 / 3 else problem.scheme.solution
-        yield source(function).replace("def _(", f"def {problem.name}(")
+        own = source(function).replace("def _(", f"def {problem.name}(")
+        yield "\n\n".join([own, *helpers(function)])
+
+
+def helpers(function):
+    """The source of the set's other functions that this one calls."""
+    for name in sorted(global_names(function.__code__)):
+        called = function.__globals__.get(name)
+        if getattr(called, "__globals__", None) is function.__globals__:
+            yield from (source(called), *helpers(called))
 
 
 def write(notebook, path):
@@ -46,10 +58,11 @@ def write(notebook, path):
 def timed(commands):
     """Run the commands, each in its folder, all at the same time."""
     start = time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    processes = [subprocess.Popen(command, cwd=folder, **quiet) for command, folder in commands]
-    if any([process.wait() for process in processes]):  # noqa: C419
-        sys.exit(f"This failed: {commands[0][0]}")
+    run = partial(subprocess.run, capture_output=True, text=True)
+    with ThreadPoolExecutor() as pool:
+        for result in pool.map(lambda job: run(job[0], cwd=job[1]), commands):
+            if result.returncode:
+                sys.exit(result.stderr)
     return time.perf_counter() - start
 
 

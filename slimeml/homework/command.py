@@ -72,6 +72,9 @@ def mark(homework: Homework, options: argparse.Namespace) -> None:
     submissions = collect(source, output.holds)
     if not submissions:
         raise ValueError(f"{source} holds no submissions.")
+    output.folder.mkdir(parents=True, exist_ok=True)
+    if not os.access(output.folder, os.W_OK):
+        raise ValueError(f"{output.folder} cannot be written to. Name another place with --out.")
     print(NO_SANDBOX, flush=True)
     numbers, most = count(1), sum(problem.points for problem in homework.problems)
 

@@ -77,7 +77,10 @@ def heading(homework: Homework, task: Problem | Written) -> str:
 
 def _instructions() -> str:
     steps = [
-        tr("First click the folded cell below, and press Shift+Enter. It imports NumPy as `np`."),
+        tr(
+            "Each time that you open this notebook, first choose Run → Run All Cells. "
+            "That starts the checks, and imports NumPy as `np`."
+        ),
         tr(
             "In each function, replace `...` with your code, and run the cell. A check tries your "
             "function on a few examples."

@@ -28,7 +28,7 @@ class Output:
     def holds(self, path: Path) -> bool:
         """Whether this file among the submissions comes from a marking."""
         is_table = re.fullmatch(r"marks.*\.(csv|xlsx|ods)", path.name)
-        return bool(is_table) or _is_our_page(path)
+        return path == self.folder or bool(is_table) or _is_our_page(path)
 
     def write(self, everyone: list[Marked]) -> list[str]:
         """Write the table and the pages, and return what the teacher should know."""

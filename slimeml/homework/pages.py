@@ -133,6 +133,7 @@ def _page(title: str, parts: list[str]) -> str:
     return "\n".join(
         [
             f'{START}<html lang="{languages.current()}"><meta charset="utf-8">',
+            """<meta http-equiv="Content-Security-Policy" content="script-src 'none'">""",
             '<meta name="viewport" content="width=device-width">',
             f"<title>{escape(title)}</title><style>{style}</style><h1>{escape(title)}</h1>",
             *parts,

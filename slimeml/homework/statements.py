@@ -67,9 +67,9 @@ def _compiles(source: str) -> bool:
 
 def take_check(statement: ast.stmt) -> str:
     """Remove the visible check from a definition, and return the name of its problem."""
-    for decorator in getattr(statement, "decorator_list", []):
-        match decorator:
-            case ast.Attribute(value=ast.Subscript(slice=ast.Constant(str(name))), attr="check"):
-                statement.decorator_list.remove(decorator)  # type: ignore[attr-defined]
-                return name
+    decorators = getattr(statement, "decorator_list", [])
+    for decorator in decorators:
+        if isinstance(decorator, ast.Attribute) and decorator.attr == "check":
+            decorators.remove(decorator)
+            return "".join(re.findall(r"\['(\w+)'\]", ast.unparse(decorator)))
     return ""

@@ -243,6 +243,7 @@ AWKWARD = {
     "no pattern": (spread_as("return np.var(y) + np.sin(y[0])"), 5, "could not name"),
     "pandas": (spread_as("import pandas as pd\n    return pd.Series(y).var(ddof=0)"), 9, ""),
     "renamed function": (answered(spread="def mine(y):\n    return np.var(y)"), 9, ""),
+    "mistyped check": (answered(spread=f"@practice.spread.check\n{SPREAD}"), 9, ""),
     "lambda": (answered(spread="spread = lambda y: y.var()"), 9, ""),
     "name reused": (answered("spread = spread(np.ones(3))"), 9, ""),
     "answer above its starter": (
