@@ -18,7 +18,7 @@ from sphinx.errors import ExtensionError
 from slimeml import languages
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = ["README.md", "CHANGELOG.md", "notebooks/*.ipynb", "docs/*.md", "docs/site/reference.md"]
+PAGES = ["README.md", "notebooks/*.ipynb", "docs/*.md", "docs/site/reference.md", "CHANGELOG.md"]
 VARIABLE = "SLIMEML_SITE_EDITION"
 CODE = os.environ.get(VARIABLE, "en")
 IS_ENGLISH = CODE == "en"

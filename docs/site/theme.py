@@ -7,14 +7,27 @@ import editions
 from slimeml import languages
 from slimeml.languages import phrase, tr
 
-FURO_WORDS = [  # Furo has no translations, and Sphinx's do not have these
+FURO_WORDS = [  # neither Furo nor Sphinx translates all of these
     phrase("Skip to content"),
     phrase("Back to top"),
     phrase("On this page"),
+    phrase("Next"),
+    phrase("Previous"),
+    phrase("Home"),
+    phrase("Link to this heading"),
     phrase("Toggle site navigation sidebar"),
     phrase("Toggle table of contents sidebar"),
     phrase("Toggle Light / Dark / Auto color theme"),
 ]
+FOLD_LABEL = ' aria-label="Toggle hidden content"'  # MyST-NB's, which hides the fold's own words
+FORMULA_AND_STOP = re.compile(r'<span class="math[^>]*>[^<]*</span>[，。、；：？！）」,.;:?!)]+')
+
+
+def tidy(body):
+    """A page's HTML, in which no line can start with the punctuation that follows a formula."""
+    return FORMULA_AND_STOP.sub(r'<span class="unbroken">\g<0></span>', body).replace(
+        FOLD_LABEL, ""
+    )
 
 
 def translate_theme(html):
@@ -48,6 +61,7 @@ def english_manual(name):
 
 
 def add_context(app, name, template, context, doctree):
+    context["body"] = tidy(context.get("body", ""))
     context["translate_theme"] = translate_theme
     context["editions"] = list(switch(name))
     context["english_manual"] = list(english_manual(name))

@@ -245,6 +245,22 @@ def test_search_puts_the_page_that_explains_a_term_first(visit, query, first):
     assert not re.search(r"\\[a-z(]|\ufffc", results.inner_text())
 
 
+@pytest.mark.parametrize(
+    ("language", "query", "first"),
+    [
+        ("zh", "过拟合", "07_"),
+        ("zh", "什么是过拟合", "07_"),
+        ("zh", "残差", "01_"),
+        ("ja", "基底関数", "06_"),
+        ("ja", "過学習", "07_"),
+        ("ja", "二重降下", "10_"),
+    ],
+)
+def test_search_finds_words_in_text_without_spaces(visit, site, language, query, first):
+    link = visit(f"{language}/search.html?q={query}").locator("#search-results a").first
+    assert link.evaluate("link => link.href").startswith(f"{site}{language}/notebooks/{first}")
+
+
 def test_search_takes_any_text(visit):
     page = visit("index.html")
     for query in ["mathbf", "((", "<img src=x> zzzz"]:
