@@ -39,7 +39,7 @@ class Canvas:
         self.axes: list[Any] = list(self.figure.axes)
         for ax in self.axes:
             for axis in _axis_list(ax):
-                axis.get_major_ticks(6 if ax.name == "3d" else 1)
+                axis.get_major_ticks(3 if ax.name == "3d" else 1)  # a turn draws them again
                 axis.get_minor_ticks(1)
                 put_off_ticks(axis)
         self._usual_size = self.size
