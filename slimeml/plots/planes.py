@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from slimeml.plots import models
 from slimeml.plots.curves import data, frame
 from slimeml.plots.style import CLASS_COLOURS, CLASS_MARKERS, ERROR, FIT, GUIDE
+from slimeml.plots.tiles import Tiles
 from slimeml.plots.words import literal
 
 # Takes places as rows, shape (N, 2), and gives a value for each, as `model.predict` does.
@@ -96,8 +97,6 @@ def surface(ax: Any, function: Field, steps: int = 31, **style: Any) -> None:
 
     Where it passes the z limits it is cut off, and the cut is vermilion.
     """
-    from mpl_toolkits.mplot3d.art3d import Poly3DCollection
-
     x, y, z = grid(ax, function, steps)
     low, high = ax.get_zlim()
     nodes = np.stack([x, y, z.clip(low, high)], axis=-1)
@@ -107,7 +106,7 @@ def surface(ax: Any, function: Field, steps: int = 31, **style: Any) -> None:
     colours *= 0.9 + 0.1 * np.tanh(slope / 2)[:, None]
     # Edges in the tiles' own colours close the hairline gaps between them.
     look = {"facecolors": colours, "edgecolors": 0.88 * colours, "linewidths": 0.4}
-    ax.add_collection(Poly3DCollection(_corners(nodes), **look | style), autolim=False)
+    ax.add_collection(Tiles(_corners(nodes), **look | style), autolim=False)
 
 
 def _corners(nodes: np.ndarray) -> np.ndarray:
