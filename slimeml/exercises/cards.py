@@ -32,15 +32,16 @@ def _lead(verdict: Verdict) -> str:
 
 
 def verdict_html(verdict: Verdict) -> str:
+    return paragraph(_lead(verdict), verdict.message) + evidence_html(verdict)
+
+
+def evidence_html(verdict: Verdict) -> str:
+    """The input that failed, with what was expected and what came back."""
     rows = "".join(
         f"<dt>{html.escape(label)}</dt><dd><pre>{html.escape(text)}</pre></dd>"
         for label, text in verdict.evidence
     )
-    return (
-        paragraph(_lead(verdict), verdict.message)
-        + paragraph("", verdict.caption)
-        + (f"<dl>{rows}</dl>" if rows else "")
-    )
+    return paragraph("", verdict.caption) + (f"<dl>{rows}</dl>" if rows else "")
 
 
 def verdict_text(verdict: Verdict) -> str:

@@ -76,4 +76,4 @@ class _Renderer(mistune.HTMLRenderer):
         return _mathml(text, "block")
 
 
-_render = mistune.create_markdown(renderer=_Renderer(escape=True), plugins=["math"])
+_render = mistune.create_markdown(renderer=_Renderer(escape=True), plugins=["math", "table"])

@@ -49,12 +49,8 @@ def _problem_card(problem: Problem, score: Score) -> str:
     tally = tr(
         "Hidden inputs with the right result: {right} of {total}.", right=score.right, total=count
     )
-    texts = [cards.paragraph("", text) for text in (verdict.message, verdict.caption)]
-    rows = "".join(
-        f"<dt>{escape(label)}</dt><dd><pre>{escape(text)}</pre></dd>"
-        for label, text in verdict.evidence
-    )
-    body = cards.paragraph(lead, tally) + "".join(texts) + (f"<dl>{rows}</dl>" if rows else "")
+    body = cards.paragraph(lead, tally) + cards.paragraph("", verdict.message)
+    body += cards.evidence_html(verdict)
     return f'<div class="slime-card {cards.TINTS.get(verdict.status, "")}">{body}</div>'
 
 
