@@ -75,7 +75,9 @@ def test_a_student_goes_from_the_launcher_to_a_solved_lesson_06(browser, server,
                 check = f"@practice.{name}.check"
                 notebook.locator(".cm-content", has_text=check).click()
                 page.keyboard.press("ControlOrMeta+a")
-                page.keyboard.insert_text(f"{check}\n{inspect.getsource(answers[name])}")
+                page.keyboard.insert_text(
+                    f"import math\n{check}\n{inspect.getsource(answers[name])}"
+                )
                 page.keyboard.press("Shift+Enter")
         card.get_by_text(progress.format(solved=len(tasks), total=len(tasks))).wait_for()
 
