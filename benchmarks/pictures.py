@@ -79,7 +79,7 @@ def peers(browser, server, _starts):
     for method in list(results) * ROUNDS:
         with running(browser, server, f"with_{method}") as tab:
             stopwatch(tab, "drag", selector=".timed", count=15, quiet=600)  # warm up
-            steps = stopwatch(tab, "steps", selector=".timed", count=11, pause=400)
+            steps = stopwatch(tab, "steps", selector=".timed", count=9, pause=400)
             drag = stopwatch(tab, "drag", selector=".timed", count=120, quiet=1000)
         results[method].append([median(steps), drag["rate"], drag["late"], drag["lag"]])
     heading("method", "step, ms", "drag, pictures per s", "pictures after release", "lag, ms")
@@ -95,7 +95,7 @@ def course(browser, server, starts):
         with running(browser, server, "mark_explorers", cells) as tab:
             explorers = {}
             for mark, kind in stopwatch(tab, "controls"):
-                ms = median(stopwatch(tab, "steps", selector=f".{mark}", count=3, pause=100))
+                ms = median(stopwatch(tab, "steps", selector=f".{mark}", count=3, pause=60))
                 steps[kind].append(ms)
                 explorers.setdefault(mark.split("-")[1], []).append((ms, mark))
             for ms, mark in map(max, explorers.values()):

@@ -70,7 +70,7 @@
   }
 
   window.stopwatch = {
-    // Waits until the page shows this notebook, and its kernel has had nothing to do for a second.
+    // Waits until the page shows this notebook, and its kernel has had nothing to do for a while.
     async settle({ name }) {
       await until(() => current()?.context?.path === name && !document.querySelector("#jupyterlab-splash"), name);
       jupyterapp.shell.collapseLeft();
@@ -78,7 +78,7 @@
       await until(() => {
         const working = current().sessionContext.kernelDisplayStatus !== "idle";
         if (working || current().node.dataset.lesson === "starting") busy = performance.now();
-        return performance.now() - busy > 1000;
+        return performance.now() - busy > 500;
       }, "the kernel");
     },
     async runAll() {

@@ -13,9 +13,8 @@ from types import FunctionType, MethodType, NoneType
 from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis, Tick
+from matplotlib.axis import Axis
 from matplotlib.cbook import CallbackRegistry
 from matplotlib.figure import FigureBase
 from matplotlib.legend import Legend
@@ -98,11 +97,6 @@ class Snapshot:
         if isinstance(thing, ScaleBase):  # how it bends the axis is kept in its transform
             return kind, self._fingerprints(
                 [vars(thing), transform_settings(thing.get_transform())]
-            )
-        if isinstance(thing, Tick):  # three of its five lines and labels are usually hidden
-            parts = vars(thing).values()
-            return self._fingerprints(
-                [None if isinstance(p, Artist) and not p.get_visible() else p for p in parts]
             )
         if kind is MarkerStyle:
             return self._fingerprints([thing.get_marker(), thing.get_fillstyle()])

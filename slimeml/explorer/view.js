@@ -24,7 +24,8 @@ async function render({ model, el }) {
   const widget = await fullModel(model);
   const inputs = await Promise.all(setup.inputs.map(async ([id, name]) => [await find(id), name]));
   const turnSliders = await Promise.all((setup.turn ?? []).map(find));
-  for (const id of setup.followers) stopSending(await find(id), "value"); // its control has the value
+  const followers = await Promise.all(setup.followers.map(find));
+  followers.forEach((slider) => stopSending(slider, "value")); // its control has the value
 
   el.classList.add("slimeml-view");
   const stage = add(el, "div", "stage");
@@ -85,7 +86,7 @@ async function render({ model, el }) {
 
   const observer = neverShrink(el);
   await show(first);
-  improveSliders(el.closest(".slimeml-explorer") ?? el, inputs.map(([control]) => control));
+  improveSliders(el.closest(".slimeml-explorer") ?? el, [...inputs.map(([control]) => control), ...followers]);
   return () => {
     observer.disconnect();
     requests.close();

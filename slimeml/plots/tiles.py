@@ -22,7 +22,7 @@ class Tiles(PolyCollection):
     def __init__(self, corners: np.ndarray, **style: Any) -> None:
         super().__init__([], **style)
         self._in_space, self._on_screen = corners, corners[..., :2]
-        self._tile_colours = self.get_facecolor(), self.get_edgecolor()
+        self._tile_colours: Any = self.get_facecolor(), self.get_edgecolor()
 
     def do_3d_projection(self) -> float:
         """3-D axes call this before they draw. It returns the depth of the nearest corner."""
@@ -32,7 +32,7 @@ class Tiles(PolyCollection):
         x, y, depth = np.reshape(proj_transform(*scaled, ax.M), (3, -1, 4))
         order = np.argsort(depth.mean(axis=1))[::-1]
         self._on_screen = np.stack([x, y], axis=-1)[order]
-        faces, edges = (np.asarray(colours) for colours in self._tile_colours)
+        faces, edges = self._tile_colours
         self.set_facecolor(faces[order] if len(faces) == len(order) else faces)
         self.set_edgecolor(edges[order] if len(edges) == len(order) else edges)
         return depth.min()

@@ -138,6 +138,42 @@ def test_a_slider_from_the_keyboard_to_an_error_and_back(running):
     expect(readout).to_have_text("<b>bold</b> 1")
 
 
+def test_labels_are_whole_and_a_move_does_not_make_the_kernel_look_busy(running):
+    controls = """
+from ipywidgets import Checkbox, Dropdown, FloatLogSlider, Output
+ridge, log = FloatLogSlider(1000, min=-3, max=3, description="正则化的强度" * 5), Output()
+ridge.observe(log.capture()(lambda change: print("heard", change.new)), "value")
+@explore(
+    ridge=ridge,
+    width=FloatLogSlider(0.001, min=-3, max=0, description="a label of many words " * 3),
+    kind=Dropdown(options=["a", "b"], description="基底関数の種類をここで選んでください"),
+    show=Checkbox(description="いちばんよく当てはまる平面を、図の上に重ねて表示する" * 2),
+    step=Play(description="何歩目"),
+)
+def line(ax, ridge, width, kind, show, step):
+    return f"{ridge:.0f} {step}"
+display(log)
+"""
+    page = running(controls).page
+    expect(page.locator(".widget-readout")).to_have_text(["1000", "0.001", "0"])
+    for label in page.locator(".slimeml-explorer label").all():
+        assert label.evaluate(
+            "l => l.scrollWidth <= l.clientWidth && l.scrollHeight <= l.clientHeight"
+        ), label.text_content()
+    page.evaluate(
+        """() => {
+            window.heard = [];
+            const session = jupyterapp.shell.currentWidget.sessionContext;
+            session.iopubMessage.connect((_, { header }) => heard.push(header.msg_type));
+        }"""
+    )
+    page.get_by_role("slider", name="何歩目").press("ArrowRight")
+    expect(page.locator(".slimeml-text")).to_have_text("1000 1")
+    assert set(page.evaluate("heard")) == {"comm_msg"}
+    page.get_by_role("slider").first.press("ArrowLeft")
+    expect(page.locator(".widget-output")).to_contain_text("heard 794.")
+
+
 def test_reset_and_save_wait_for_a_busy_kernel(running):
     bar = """
 @explore(a=IntSlider(1), b=IntSlider(1))

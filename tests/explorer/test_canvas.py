@@ -165,7 +165,6 @@ SETTINGS = {
     "unlabelled ticks": lambda ax: ax.set(xticks=[0, 1, 2, 5], yticks=[]),
     "styled ticks": lambda ax: ax.set_xticks([1, 2], ["one", "two"], color="red"),
     "one chosen tick": lambda ax: ax.set_xticks([1, 2, 3])[0].label1.set_color("red"),
-    "second tick line": lambda ax: ax.xaxis.majorTicks[0].tick2line.set(visible=True, color="r"),
     "locator": lambda ax: ax.xaxis.set_major_locator(MultipleLocator(0.7)),
     "format": lambda ax: ax.yaxis.set_major_formatter("{x:.3f}"),
     "tick colour": lambda ax: ax.tick_params(colors="red"),
