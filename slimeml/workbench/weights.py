@@ -86,7 +86,7 @@ class Inference:
             )
         try:
             table = model.summary()
-        except ValueError as error:
+        except (ValueError, ImportError) as error:  # a copy of the website may lack SciPy
             return Weights(self._lack_of_rank(model) or str(error))
         if data.time is not None and _errors_run_together(data.time, self._residuals(model)):
             return Weights(
