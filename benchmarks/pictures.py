@@ -28,6 +28,7 @@ import lab  # noqa: E402
 
 ROUNDS = 3
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+ALL_CELLS = {"@jupyterlab/notebook-extension:tracker": {"windowingMode": "defer"}}  # as `slimeml`
 EVERY_THIRD_LESSON = ["01", "04", "07", "10", "13"]
 
 
@@ -93,8 +94,9 @@ def course(browser, server, starts):
         cells = nbformat.read(path, as_version=4).cells
         cells = [new_code_cell(c.source) if c.cell_type == "code" else c for c in cells]
         with running(browser, server, "mark_explorers", cells) as tab:
+            count = sum(c.source.count("@explore(") for c in cells if c.cell_type == "code")
             explorers = {}
-            for mark, kind in stopwatch(tab, "controls"):
+            for mark, kind in stopwatch(tab, "controls", explorers=count):
                 ms = median(stopwatch(tab, "steps", selector=f".{mark}", count=3, pause=60))
                 steps[kind].append(ms)
                 explorers.setdefault(mark.split("-")[1], []).append((ms, mark))
@@ -135,7 +137,7 @@ def main():
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # a reader's Python compiles a library once
     with (
         tempfile.TemporaryDirectory() as folder,
-        lab.serve(folder, stock=options.part != "opening") as server,
+        lab.serve(folder, stock=options.part != "opening", settings=ALL_CELLS) as server,
         chromium() as browser,
     ):
         parts[options.part](browser, server, options.lessons)

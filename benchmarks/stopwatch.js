@@ -1,6 +1,7 @@
 // Moves controls and notes when pictures reach the screen, in the same way for every method.
 {
   const sleep = (ms) => new Promise((resume) => setTimeout(resume, ms));
+  const LIVE = ".slimeml-picture[data-serial]";
   const current = () => window.jupyterapp?.shell.currentWidget;
   let [watched, shown, pending] = [null, [], false];
 
@@ -84,17 +85,22 @@
     async runAll() {
       if (!(await jupyterapp.commands.execute("notebook:run-all-cells"))) throw Error("A cell failed");
     },
-    // The mark and the kind of each control, from the top of the notebook down.
-    controls: () =>
-      [...document.querySelectorAll(".timed")].map(({ classList }) => [
+    // The mark and the kind of each control, once so many explorers are live and the page is at rest.
+    async controls({ explorers }) {
+      await until(() => document.querySelectorAll(LIVE).length >= explorers, "the explorers");
+      for (let calm = 0; calm < 10; ) {
+        calm = (await new Promise((idle) => requestIdleCallback(idle))).timeRemaining() > 8 ? calm + 1 : 0;
+      }
+      return [...document.querySelectorAll(".timed")].map(({ classList }) => [
         [...classList].find((name) => name.startsWith("timed-")),
         ["turn", "points"].find((kind) => classList.contains(`slimeml-${kind}`)) ?? "other",
-      ]),
+      ]);
+    },
     // Milliseconds from opening a lesson, as a double click on its file does, to a live picture.
     async open({ name }) {
       const start = performance.now();
       const { node } = await jupyterapp.commands.execute("docmanager:open", { path: name });
-      await until(() => node.querySelector(".slimeml-picture[data-serial]"), `a picture in ${name}`);
+      await until(() => node.querySelector(LIVE), `a picture in ${name}`);
       return performance.now() - start;
     },
     // Milliseconds from each move of one notch to its picture.
