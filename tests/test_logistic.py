@@ -255,6 +255,47 @@ def test_outliers_that_floats_cannot_follow_are_refused_by_row(each_solver):
         LogisticRegression(ridge=0.1).fit(x, y)
 
 
+@pytest.mark.parametrize("outlier", [1e10, 1e14, 1e20])
+def test_far_outliers_give_the_minimum_or_a_refusal(outlier):
+    """Past about 1e6 a row only holds a boundary in place, so the least loss changes no more."""
+    fitted = 0
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        K, D, ridge = rng.integers(2, 5), rng.integers(1, 4), seed % 2 / 10
+        X = rng.normal(size=(150, D))
+        y = (X @ rng.normal(size=(D, K)) + rng.gumbel(size=(150, K))).argmax(axis=1)
+        signs = np.zeros_like(X)
+        signs[: 1 + seed % 3] = rng.choice([-1, 0, 0, 1], (1 + seed % 3, D)) * rng.uniform(1, 2, D)
+        nearer, far = (np.where(signs, signs * size, X) for size in (1e6, outlier))
+        try:
+            model = LogisticRegression(ridge=ridge).fit(far, y)
+        except ValueError as error:
+            assert "so far from the others" in str(error)
+        else:
+            least = LogisticRegression(ridge=ridge).fit(nearer, y).loss(nearer, y)
+            assert model.loss(far, y) == pytest.approx(least, abs=2e-4), seed
+            fitted += 1
+    assert fitted > 10
+
+
+@pytest.mark.parametrize("basis", [Polynomial(4), Standardise(Polynomial(3))])
+def test_the_powers_of_an_outlier_give_no_false_separation_and_no_worse_fit_than_a_line(basis):
+    fitted = 0
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        x = rng.normal(size=150)
+        y = (np.outer(x, rng.normal(size=3)) + rng.gumbel(size=(150, 3))).argmax(axis=1)
+        x[: 1 + seed % 2] *= 10 ** rng.uniform(3, 8)
+        try:
+            loss = LogisticRegression(basis).fit(x, y).loss(x, y)
+        except ValueError as error:
+            assert "so far from the others" in str(error)
+        else:
+            assert loss < LogisticRegression().fit(x, y).loss(x, y), seed
+            fitted += 1
+    assert fitted > 3
+
+
 @pytest.mark.parametrize("outlier", [9, 999, 99999, 1e9, 1e15])
 def test_an_outlier_does_not_hide_a_separation(outlier):
     X = [[outlier, 3], [2, 7], [2, 6], [1, 2], [2, 3], [2, 5]]

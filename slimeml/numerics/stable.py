@@ -30,6 +30,7 @@ class Form:
     """
 
     row_by_row = False  # whether the formula is known to treat each row of numbers on its own
+    degree = 1  # the highest power of an input, which says how fast an outlier grows
     conversion: tuple[Array, Array] | None = None
     """(T, t) with Z = ΦT + t, or None if Z = Φ. Weights v on Z are the weights w = Tv on Φ."""
 
@@ -173,6 +174,7 @@ class Standardised(Form):
         error = (error + ROUNDING * np.abs(basis.mean_)) / basis.scale_
         self.basis = basis
         self.inner = form_of(basis.then_, basis.standardised(X.numbers), intercept, error)
+        self.degree = self.inner.degree
         self.conversion = self.inner.conversion
 
     def columns(self, X: Any) -> Array:
@@ -194,6 +196,7 @@ class WithIndicators(Form):
         spans_constant = bool(basis.categories_) and not basis.drop_first
         rest = X.without(basis.categories_)
         self.inner = form_of(basis.others_, rest, intercept or spans_constant)
+        self.degree = self.inner.degree
         m, M = basis.others_.n_features_out_, basis.n_features_out_
         K = sum(len(known) - basis.drop_first for known in basis.categories_.values())
         shared = 0 if basis.slopes and not basis.drop_first else m
