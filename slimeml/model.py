@@ -75,10 +75,12 @@ class Basis(Estimator):
 
     def __init_subclass__(cls) -> None:
         """A subclass with a new formula cannot use its parent's column names or shortcuts."""
+        if "placed_by" not in vars(cls):  # any new method may change how the rows place it
+            cls.placed_by = Basis.placed_by
         parent = next(base for base in cls.__mro__[1:] if issubclass(base, Basis))
         formula = ["learn", "features", "transform"]
         if any(getattr(cls, name) is not getattr(parent, name) for name in formula):
-            for name in {"column_names", "stable_form", "placed_by"} - set(vars(cls)):
+            for name in {"column_names", "stable_form"} - set(vars(cls)):
                 setattr(cls, name, getattr(Basis, name))
 
 

@@ -209,3 +209,19 @@ def test_folds_are_read_like_a_list():
     pairs = folds(100_000, 100_000)
     assert (len(pairs), len(pairs[1:3]), len(pairs[-1][0])) == (100_000, 2, 99_999)
     assert repr(folds(4, 2)).replace("\n", "") == repr(list(folds(4, 2)))
+
+
+def test_leave_one_out_refits_a_subclass_that_only_has_its_own_fit():
+    class Choosy(Polynomial):
+        def fit(self, X, y=None):
+            self.degree = 1 + len(X) % 2
+            return super().fit(X)
+
+    x, y = np.random.default_rng(0).normal(size=(2, 12))
+    expected = cross_validate(LinearRegression(Polynomial(2)), x, y, k=12)
+    assert cross_validate(LinearRegression(Choosy(1)), x, y, k=12) == pytest.approx(expected)
+
+
+def test_folds_join_like_lists():
+    joined = [] + folds(6, 2) + (folds(6, 3) + folds(6, 2))
+    assert [len(held) for _, held in joined] == [3, 3, 2, 2, 2, 3, 3]

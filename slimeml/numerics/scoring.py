@@ -51,6 +51,12 @@ class Folds(Sequence):
             return Folds(self.N, self.held[index])
         return hold_out(self.N, self.held[index])
 
+    def __add__(self, other: Any) -> list[Any]:
+        return [*self, *other]
+
+    def __radd__(self, other: Any) -> list[Any]:
+        return [*other, *self]
+
     def __repr__(self) -> str:
         shown = [*map(repr, self[:MOST_SHOWN]), *["…"] * (len(self) > MOST_SHOWN)]
         return "[" + ",\n ".join(shown) + "]"
