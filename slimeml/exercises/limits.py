@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from time import perf_counter, process_time
+from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
@@ -38,6 +39,11 @@ def memory_ceiling(room: int) -> Iterator[None]:
         yield
     finally:
         resource.setrlimit(resource.RLIMIT_DATA, before)
+
+
+def _is_downloading(frame: FrameType) -> bool:
+    """On the website, an import may first have to fetch its package."""
+    return any(f.f_code.co_qualname == "OnDemand.find_spec" for f, _ in walk_stack(frame))
 
 
 class Stopped(BaseException):
@@ -99,8 +105,8 @@ class Watchdog:
     def _look(self, frame: FrameType) -> None:
         if self.exceeded:  # the call caught the exception and went on, so now every line raises it
             self._raise(frame, Stopped())
-        if len(sys.modules) != self._modules:  # a slow import is not the learner's mistake
-            self._start_clocks()
+        if len(sys.modules) != self._modules or _is_downloading(frame):
+            self._start_clocks()  # a slow import is not the learner's mistake
         waited = perf_counter() - self._wall
         worked = min(waited, process_time() - self._processor)
         if worked > self.seconds or waited > 10 * max(self.seconds, SECONDS):

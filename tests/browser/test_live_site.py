@@ -235,7 +235,7 @@ def test_endless_loops_cost_no_work_and_lock_nothing(visit):
     page, check = lesson.page, "@practice.line_through_origin.check"
     write(lesson, "@practice.least_squares.check", RIGHT)
     write(lesson, check, f"{check}\ndef line_through_origin(x, y):\n    while True: pass")
-    expect(page.locator(".slime-exercise", has_text="seconds")).to_be_visible()
+    expect(page.locator(".slime-exercise", has_text="while True: pass")).to_be_visible()
 
     write(lesson, check, "kept = 7\nwhile True: print('again')")
     page.locator(".jp-OutputArea", has_text="again\nagain").wait_for()
@@ -250,11 +250,9 @@ def test_endless_loops_cost_no_work_and_lock_nothing(visit):
     expect(solved(lesson)).to_contain_text("far: 1 of")
     answers(lesson.explorer(code="Points"))
 
-    page.evaluate("jupyterapp.shell.currentWidget.node.dataset.lesson = ''")
     write(lesson, "while True: pass", "import os; os._exit(1)")
-    page.get_by_role("dialog").get_by_role("button").click()  # "Kernel Restarting"
-    lesson.wait_until_idle()
     expect(page.get_by_text("Python crashed in this cell")).to_be_attached()
+    lesson.wait_until_idle()
     expect(solved(lesson)).to_contain_text("far: 1 of")
 
 
@@ -287,6 +285,10 @@ def test_an_uploaded_notebook_waits_to_be_run_even_under_a_lessons_name(visit, t
     cell = new_code_cell(code, outputs=[script], metadata={"trusted": True})
     lesson = visit(FIRST)
     page = lesson.page
+    page.evaluate(
+        """void jupyterapp.serviceManager.contents.fileChanged
+            .connect((_, { newValue }) => { window.uploaded = newValue.path })"""
+    )
     for name in ("週 1.ipynb", BREAD):
         nbformat.write(new_notebook(cells=[cell], metadata=lessons.METADATA), tmp_path / name)
         page.evaluate("jupyterapp.shell.expandLeft()")
@@ -295,10 +297,7 @@ def test_an_uploaded_notebook_waits_to_be_run_even_under_a_lessons_name(visit, t
         chooser.value.set_files(tmp_path / name)
         if name == BREAD:
             page.get_by_role("button", name="Overwrite").click()
-        page.wait_for_function(
-            "async name => (await jupyterapp.serviceManager.contents.get(name)).size < 9000",
-            arg=name,
-        )
+        page.wait_for_function("name => window.uploaded === name", arg=name)
         homework = visit(name)
         assert not homework.page.evaluate("window.ran")
         assert not homework.page.locator(".jp-OutputArea", has_text="slope").count()

@@ -45,6 +45,7 @@ export async function addKernel(app, library, storage) {
         this.#setAlarm();
       });
       this.#queue = this.loaded;
+      this._worker.addEventListener("message", ({ data }) => data.slimemlCrashed && this.#restart());
     }
 
     initWorker() {
@@ -75,7 +76,7 @@ export async function addKernel(app, library, storage) {
     /** JupyterLite's own queue drops every message, even a slider's, when a cell fails. */
     async handleMessage(message) {
       this.#waiting.add(message);
-      this.#queue = this.#queue.then(() => this.#handle(message).catch((e) => this.#crash(e, message)));
+      this.#queue = this.#queue.then(() => this.#handle(message).catch(console.error));
     }
 
     async #handle(message) {
@@ -108,11 +109,10 @@ export async function addKernel(app, library, storage) {
       return reply;
     }
 
-    async #crash(error, message) {
+    #restart() {
       if (this.isDisposed) return;
-      console.error(error);
-      this.#send(message, "iopub", "status", { execution_state: "restarting" });
-      await client.restart(this.id);
+      this.#send(this.parent, "iopub", "status", { execution_state: "restarting" });
+      client.restart(this.id);
     }
 
     #send({ header: parentHeader }, channel, msgType, content) {

@@ -11,6 +11,8 @@ loadPyodide().then((loaded) => {
   pyodide = loaded;
   folder = new Folder(pyodide.FS, pyodide.index.lessons);
   pyodide.setInterruptBuffer(signals);
+  const report = () => postMessage({ slimemlCrashed: true }); // in place of JupyterLite's log entry
+  Object.defineProperty(pyodide._api, "on_fatal", { get: () => report, set() {} });
 }, console.error);
 
 function hasRung() {
