@@ -13,7 +13,7 @@ from statistics import median
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "tools"))
-from pictures import heading, row, timed  # noqa: E402
+from pictures import heading, row  # noqa: E402
 
 import lab  # noqa: E402
 
@@ -41,13 +41,14 @@ def visit(browser, server):
 
 
 def steps(browser, server):
-    """Milliseconds from one notch of each of lesson 06's two main sliders to the picture."""
+    """Milliseconds from one notch of each slider of lesson 06's main figure to the picture."""
     lesson = lab.LiveNotebook(browser.new_page(), f"{server.url}live/", "06_basis_functions.ipynb")
     lesson.page.evaluate((HERE / "stopwatch.js").read_text(encoding="utf-8"))
     explorer = lesson.explorer(code=r"(?s)count=\w*Slider.*width=\w*Slider")
     for number, slider in enumerate(explorer.locator(".widget-slider").all()):
         slider.evaluate(f"slider => slider.classList.add('timed-{number}')")
-        times = timed(lesson, "steps", f".timed-{number}", count=9, pause=400)
+        options = {"selector": f".timed-{number}", "count": 9, "pause": 400}
+        times = lesson.page.evaluate("options => stopwatch.steps(options)", options)
         row(slider.locator(".widget-label").inner_text(), f"{median(times):.0f}")
 
 

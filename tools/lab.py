@@ -182,12 +182,13 @@ class Notebook:
         page.on("websocket", lambda socket: self.requests.append(socket.url))
         page.set_default_timeout(TIMEOUT * 1000)
         page.goto(self._address())
-        self._wait_until_open()
+        self.wait_until_open()
 
     def _address(self):
         return f"{self.server.url}lab/tree/{quote(self.name)}?reset&token={self.server.token}"
 
-    def _wait_until_open(self):
+    def wait_until_open(self):
+        """Wait until the notebook `name` is in front, and idle."""
         page = self.page
         page.wait_for_function(
             "name => window.jupyterapp?.shell.currentWidget?.context?.path === name", arg=self.name
@@ -199,7 +200,7 @@ class Notebook:
     def reload(self):
         """Reload the page, as the browser's button does."""
         self.page.reload()
-        self._wait_until_open()
+        self.wait_until_open()
 
     def command(self, name, **arguments):
         """Run a JupyterLab command, such as "docmanager:save", to its end."""

@@ -34,6 +34,9 @@ FIRST, BREAD, BASES, WORKBENCH = (
 )
 MISSING = "this copy of the website does not have it"
 RIGHT = "@practice.least_squares.check\ndef least_squares(x, y):\n    return np.polyfit(x, y, 1)"
+BUMP = """@practice.bump.check
+def bump(x, centre, width):
+    return np.exp(-0.5 * ((x - centre) / width) ** 2)"""
 
 
 @pytest.fixture(scope="module")
@@ -173,12 +176,7 @@ def test_from_the_front_page_to_an_exercise_that_stays_solved(built, files, lear
         before, after = lab.at_rest(explorer), lab.drag(explorer, knob, -40, 0)
         assert after.picture != before.picture and after.readout != before.readout
 
-    answer = (Path(__file__).parents[1] / "exercises" / "answers" / "lesson06.py").read_text(
-        "utf-8"
-    )
-    name = re.search(r"@practice\.(\w+)\.check", LESSONS[BASES].decode())[1]
-    function = re.search(rf"(?ms)^def {name}\(.*?(?=^\S|\Z)", answer)[0]
-    write(lesson, f"@practice.{name}.check", f"@practice.{name}.check\n{function}")
+    write(lesson, "@practice.bump.check", BUMP)
     expect(solved(lesson)).to_contain_text("far: 1 of")
     lesson.wait_until_saved()
     lesson.reload()
@@ -283,8 +281,7 @@ def test_an_uploaded_notebook_waits_to_be_run_even_under_a_lessons_name(visit, t
     script = new_output("display_data", {"application/javascript": "window.ran = true"})
     code = "from slimeml import LinearRegression\nprint('slope', *LinearRegression().fit([1, 2], [3, 6]).coef_.round())"
     cell = new_code_cell(code, outputs=[script], metadata={"trusted": True})
-    lesson = visit(FIRST)
-    page = lesson.page
+    page = visit("refresher.ipynb").page
     page.evaluate(
         """void jupyterapp.serviceManager.contents.fileChanged
             .connect((_, { newValue }) => { window.uploaded = newValue.path })"""
@@ -305,6 +302,25 @@ def test_an_uploaded_notebook_waits_to_be_run_even_under_a_lessons_name(visit, t
         expect(homework.page.locator(".jp-OutputArea")).to_contain_text("slope 3.0")
         homework.wait_until_saved()
         homework.close()
+
+
+def test_the_menu_opens_the_same_lesson_in_another_language(visit):
+    lesson = visit(FIRST)
+    page, language = lesson.page, languages.available()[-1]
+    page.get_by_label("Language").select_option(language)
+    page.wait_for_url(re.compile(f"path={language}"))
+    lesson.name = folder.place(language) + FIRST
+    lesson.wait_until_open()
+    assert not lesson.errors()
+    expect(page.locator(".lm-MenuBar-itemLabel").first).not_to_contain_text("File")
+    assert run(lesson, "import slimeml.languages as l; print(l.current())") == language
+    answers(lesson.explorer(code="Points"))
+    assert not page.locator('[data-mime-type="application/vnd.jupyter.stderr"]').count()
+
+    lesson.command("docmanager:open", path=FIRST)  # the same name, in another folder
+    lesson.name = FIRST
+    lesson.wait_until_open()
+    assert run(lesson, "import slimeml.languages as l; print(l.current())") == "en"
 
 
 def copy_site(built, name):

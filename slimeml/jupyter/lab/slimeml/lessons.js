@@ -3,6 +3,20 @@ import { Lesson } from "./lesson.js";
 import { leaveOutWidgets } from "./widgets.js";
 import { tr } from "./words.js";
 
+/** JupyterLab first lays out a notebook, to learn which kernel it wants. There may be no choice. */
+function startKernelEarly(session) {
+  const { path, name, type, sessionManager, specsManager, kernelPreference } = session;
+  const kernels = Object.keys(specsManager.specs?.kernelspecs ?? {});
+  const isRunning = [...sessionManager.running()].some((running) => running.path === path);
+  if (kernels.length !== 1 || !kernelPreference.shouldStart || isRunning) return;
+  const options = { kernelConnectionOptions: { handleComms: false } };
+  const started = sessionManager
+    .startNew({ path, name, type, kernel: { name: kernels[0] } }, options)
+    .then((connection) => connection.dispose(), console.warn);
+  const initialize = session.initialize.bind(session); // which will find that kernel by its path
+  session.initialize = () => started.then(initialize);
+}
+
 export default async function (app, library, host) {
   const { CodeCell } = await library("@jupyterlab/cells");
   const { IDocumentManager } = await library("@jupyterlab/docmanager");
@@ -23,7 +37,10 @@ export default async function (app, library, host) {
     await lesson.open();
   }
   notebooks.forEach(watch);
-  notebooks.widgetAdded.connect((_, panel) => watch(panel));
+  notebooks.widgetAdded.connect((_, panel) => {
+    startKernelEarly(panel.sessionContext);
+    watch(panel);
+  });
   app.shell.currentChanged.connect((_, { newValue }) => {
     lessons.get(newValue?.context)?.updateProgress();
   });

@@ -109,6 +109,15 @@ export async function addKernel(app, library, storage) {
       return reply;
     }
 
+    // A picture's request asks for neither word, which would make the page redraw its status.
+    _busy(message) {
+      if (!message.metadata.slimeml_quiet) super._busy(message);
+    }
+
+    _idle(message) {
+      if (!message.metadata.slimeml_quiet) super._idle(message);
+    }
+
     #restart() {
       if (this.isDisposed) return;
       this.#send(this.parent, "iopub", "status", { execution_state: "restarting" });
