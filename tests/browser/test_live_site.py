@@ -134,7 +134,7 @@ def answers(explorer):
                 const menu = find("select");
                 menu.selectedIndex = (menu.selectedIndex + 1) % menu.length;
                 menu.dispatchEvent(new Event("change", { bubbles: true }));
-            } else find(".widget-toggle-button:not(.mod-active), input:not([type=radio]:checked)").click();
+            } else find(".widget-toggle-button:not(.mod-active), input:not(:checked)").click();
         }"""
     )
     explorer.locator(f'canvas:not([data-serial="{serial}"])').wait_for()
@@ -225,7 +225,7 @@ def test_the_first_figure_is_light_and_follows_a_finger_and_slides_show(files, v
 
     page.get_by_role("button", name="Slides").click()
     expect(page.locator(".slimeml-remote")).to_contain_text(re.compile(r"\d+ / \d\d"))
-    assert page.locator(".slimeml-slides").bounding_box() == dict(x=0, y=0, width=1280, height=720)
+    assert [*page.locator(".slimeml-slides").bounding_box().values()] == [0, 0, 1280, 720]
 
 
 def test_endless_loops_cost_no_work_and_lock_nothing(visit):
@@ -279,7 +279,8 @@ def test_the_workbench_reads_uploads_which_are_kept(visit, tmp_path):
 
 def test_an_uploaded_notebook_waits_to_be_run_even_under_a_lessons_name(visit, tmp_path):
     script = new_output("display_data", {"application/javascript": "window.ran = true"})
-    code = "from slimeml import LinearRegression\nprint('slope', *LinearRegression().fit([1, 2], [3, 6]).coef_.round())"
+    code = "import slimeml\nline = slimeml.LinearRegression().fit([1, 2], [3, 6])\n"
+    code += "print('slope', *line.coef_.round())"
     cell = new_code_cell(code, outputs=[script], metadata={"trusted": True})
     page = visit("refresher.ipynb").page
     page.evaluate(
@@ -357,7 +358,8 @@ def test_a_new_version_replaces_only_copies_that_hold_no_work(built, visit):
 
     def titles(lesson):
         read = """names => Promise.all(names.map(async name => {
-            const { content } = await jupyterapp.serviceManager.contents.get(name, { content: true });
+            const { contents } = jupyterapp.serviceManager;
+            const { content } = await contents.get(name, { content: true });
             return [content.cells[0].source].flat().join("") }))"""
         return lesson.page.evaluate(read, [opened, only_run, edited, answered])
 

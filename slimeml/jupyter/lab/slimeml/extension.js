@@ -5,7 +5,8 @@
   const load = (name) => import(new URL(`${name}.js`, here));
   const { slimemlSite } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
   // The host keeps the files and runs Python: the `slimeml` command, or the browser itself.
-  const modules = Promise.all([slimemlSite ? "site/site" : "server", "lessons", "slides"].map(load));
+  const host = slimemlSite ? "site/site" : "server";
+  const modules = Promise.all([host, "lessons", "slides"].map(load));
   let sharedPackages;
 
   /** One of JupyterLab's own packages, as in `await library("@jupyterlab/notebook")`. */

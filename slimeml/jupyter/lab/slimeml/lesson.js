@@ -33,8 +33,8 @@ export class Lesson {
 
   /** The notebook as the host is told of it. */
   get code() {
-    const cells = codeCells(this.panel).map(({ model }) => model.sharedModel);
-    return { path: this.panel.context.path, cells: cells.map(({ id, source }) => ({ id, source })) };
+    const cell = ({ model }) => ({ id: model.id, source: model.sharedModel.source });
+    return { path: this.panel.context.path, cells: codeCells(this.panel).map(cell) };
   }
 
   async open() {
@@ -156,8 +156,8 @@ export class Lesson {
   offerToReload() {
     this.place.release();
     this.state = "waiting";
-    const sentence = tr("Python could not be loaded. Check your connection, or try a newer browser.");
-    this.banner.show(sentence, tr("Load the page again"), () => location.reload());
+    const text = tr("Python could not be loaded. Check your connection, or try a newer browser.");
+    this.banner.show(text, tr("Load the page again"), () => location.reload());
   }
 
   pointToError() {

@@ -13,8 +13,9 @@ const element = (tag, properties) => Object.assign(document.createElement(tag), 
 /** The file that tells the `slimeml` command which lessons the copies came from, in a list. */
 async function folderRecord() {
   try {
-    const record = { ...(await (await fetch(`${SITE}record.json`)).json()), language: edition.code };
-    return [{ path: ".slimeml.json", bytes: new TextEncoder().encode(JSON.stringify(record)) }];
+    const record = await (await fetch(`${SITE}record.json`)).json();
+    const text = JSON.stringify({ ...record, language: edition.code });
+    return [{ path: ".slimeml.json", bytes: new TextEncoder().encode(text) }];
   } catch {
     return []; // the site is out of reach, and the work matters more
   }

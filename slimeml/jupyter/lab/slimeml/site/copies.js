@@ -64,7 +64,8 @@ export class Copies {
     const { models } = this.storage;
     for (const path of await this.unedited.keys()) {
       const [{ time, version }, lesson] = [await this.unedited.getItem(path), this.lessons[path]];
-      if (!lesson || lesson.version === version || (await models.getItem(lesson.progress))) continue;
+      if (!lesson || lesson.version === version) continue;
+      if (await models.getItem(lesson.progress)) continue;
       if ((await models.getItem(path))?.last_modified === time) await this.storage.write({ path });
       await this.unedited.removeItem(path);
     }

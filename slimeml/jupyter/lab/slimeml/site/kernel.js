@@ -45,7 +45,7 @@ export async function addKernel(app, library, storage) {
         this.#setAlarm();
       });
       this.#queue = this.loaded;
-      this._worker.addEventListener("message", ({ data }) => data.slimemlCrashed && this.#restart());
+      this._worker.addEventListener("message", ({ data }) => data.crashed && this.#restart());
     }
 
     initWorker() {
@@ -91,7 +91,8 @@ export async function addKernel(app, library, storage) {
         await this.#call("write", await storage.read(path));
       }
       if (type === "comm_info_request") {
-        this.#send(message, "shell", "comm_info_reply", await this.commInfoRequest(message.content));
+        const reply = await this.commInfoRequest(message.content); // which JupyterLite never sends
+        this.#send(message, "shell", "comm_info_reply", reply);
       }
       await super.handleMessage(message);
       for (const file of await this.#call("changes")) await storage.write(file).catch(warn(file));
@@ -133,7 +134,8 @@ export async function addKernel(app, library, storage) {
 
   const warn = ({ path }) => (error) => {
     const message = tr("The browser could not keep the file {path}: {error}", { path, error });
-    app.commands.execute("apputils:notify", { message, type: "error", options: { autoClose: false } });
+    const options = { autoClose: false };
+    app.commands.execute("apputils:notify", { message, type: "error", options });
   };
 
   (await app.resolveRequiredService(IKernelSpecs)).register({

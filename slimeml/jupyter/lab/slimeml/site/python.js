@@ -29,13 +29,14 @@ async function startRuntime({ runtime, stdlib, wasm, wheels, env }) {
 
 async function load() {
   const index = await (await download("python/index.json", { cache: "no-cache" })).json();
-  const unpacking = gunzip(index.pack).then(async (file) => new Uint8Array(await file.arrayBuffer()));
+  const unpacking = gunzip(index.pack).then((file) => file.arrayBuffer());
   const [pyodide, pack] = await Promise.all([startRuntime(index), unpacking]);
   let offset = 0;
   for (const [name, size, address] of index.files) {
     const path = `${index.folder}/${name}`;
     if (address) addRemoteFile(pyodide.FS, path, size, address);
-    else addFile(pyodide.FS, path, pack.subarray(offset, (offset += size)));
+    else addFile(pyodide.FS, path, new Uint8Array(pack, offset, size));
+    offset += address ? 0 : size;
   }
   for (const name of index.unpacked) pyodide.loadedPackages[name] = "default channel";
   pyodide.runPython("import importlib; importlib.invalidate_caches()");

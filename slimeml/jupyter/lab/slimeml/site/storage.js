@@ -67,7 +67,7 @@ export class Storage {
 
   async write({ path, bytes, folder }) {
     if (!bytes && !folder) return this.contents.delete(escaped(path));
-    const model = folder ? { type: "directory", format: "json" } : { content: await toBase64(bytes) };
-    await this.contents.save(escaped(path), model);
+    if (folder) return this.contents.save(escaped(path), { type: "directory", format: "json" });
+    return this.contents.save(escaped(path), { format: "base64", content: await toBase64(bytes) });
   }
 }

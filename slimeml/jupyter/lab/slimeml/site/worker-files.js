@@ -72,8 +72,8 @@ export class Folder {
   changes() {
     const [before, now] = [this.#seen, (this.#seen = this.#states())];
     const changed = [...now].filter(([path, state]) => before.get(path) !== state);
-    const describe = ([path, state]) =>
-      state === "folder" ? { path, folder: true } : { path, bytes: this.FS.readFile(this.at(path)) };
+    const read = (path) => ({ path, bytes: this.FS.readFile(this.at(path)) });
+    const describe = ([path, state]) => (state === "folder" ? { path, folder: true } : read(path));
     const removed = [...before.keys()].filter((path) => !now.has(path));
     return [...changed.map(describe), ...removed.map((path) => ({ path }))];
   }

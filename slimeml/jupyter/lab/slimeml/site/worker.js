@@ -11,7 +11,7 @@ loadPyodide().then((loaded) => {
   pyodide = loaded;
   folder = new Folder(pyodide.FS, pyodide.index.lessons);
   pyodide.setInterruptBuffer(signals);
-  const report = () => postMessage({ slimemlCrashed: true }); // in place of JupyterLite's log entry
+  const report = () => postMessage({ crashed: true }); // in place of JupyterLite's log entry
   Object.defineProperty(pyodide._api, "on_fatal", { get: () => report, set() {} });
 }, console.error);
 
@@ -39,7 +39,7 @@ const signals = {
 
 const functions = {
   watchAlarm: (address) => void (alarm = address),
-  enter: (notebook) => void pyodide.pyimport("slimeml.jupyter.in_browser").enter(folder.at(notebook)),
+  enter: (path) => void pyodide.pyimport("slimeml.jupyter.in_browser").enter(folder.at(path)),
   write: (file) => folder.write(file),
   rename: (oldPath, path) => folder.rename(oldPath, path),
   changes: () => folder.changes(),
