@@ -282,7 +282,8 @@ def test_an_uploaded_notebook_waits_to_be_run_even_under_a_lessons_name(visit, t
     code = "import slimeml\nline = slimeml.LinearRegression().fit([1, 2], [3, 6])\n"
     code += "print('slope', *line.coef_.round())"
     cell = new_code_cell(code, outputs=[script], metadata={"trusted": True})
-    page = visit("refresher.ipynb").page
+    homework = visit("refresher.ipynb")
+    page = homework.page
     page.evaluate(
         """void jupyterapp.serviceManager.contents.fileChanged
             .connect((_, { newValue }) => { window.uploaded = newValue.path })"""
@@ -296,13 +297,14 @@ def test_an_uploaded_notebook_waits_to_be_run_even_under_a_lessons_name(visit, t
         if name == BREAD:
             page.get_by_role("button", name="Overwrite").click()
         page.wait_for_function("name => window.uploaded === name", arg=name)
-        homework = visit(name)
-        assert not homework.page.evaluate("window.ran")
-        assert not homework.page.locator(".jp-OutputArea", has_text="slope").count()
+        homework.command("docmanager:open", path=name)
+        homework.name = name
+        homework.wait_until_open()
+        printed = page.locator(".jp-OutputArea:visible", has_text="slope 3.0")
+        assert not page.evaluate("window.ran") and not printed.count()
         homework.run_all()
-        expect(homework.page.locator(".jp-OutputArea")).to_contain_text("slope 3.0")
+        expect(printed).to_be_visible()
         homework.wait_until_saved()
-        homework.close()
 
 
 def test_the_menu_opens_the_same_lesson_in_another_language(visit):

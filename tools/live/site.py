@@ -35,7 +35,6 @@ CONFIG = {
     ],
 }
 SETTINGS = {
-    "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2},  # for homework too
     "@jupyterlab/notebook-extension:tracker": {"kernelShutdown": True},  # a Python is large
 }
 # A plain server does not say how long its files may be cached, so the browser would guess, and

@@ -42,6 +42,7 @@ export class Lesson {
     const opened = work(panel);
     const { own = false, courseCode = [] } = await this.host.inspect(this.code);
     if (panel.isDisposed || !(own || courseCode.length >= FEWEST_COURSE_CELLS)) {
+      if (this.host.savesAll && !panel.isDisposed) new Saving(panel, this.documents);
       this.state = "";
       return;
     }

@@ -1,4 +1,4 @@
-// The host of the lessons under the `slimeml` command. site/site.js has the same methods.
+// The host of the lessons under the `slimeml` command. site/site.js has the same members.
 
 export default async function (app, library) {
   const { ServerConnection } = await library("@jupyterlab/services");
@@ -19,5 +19,7 @@ export default async function (app, library) {
     adopt: (notebook) => ask("PUT", notebook),
     /** Whether the session's Python could be loaded, once that is known. */
     hasLoaded: async () => true,
+    /** Whether other notebooks, such as homework, are saved as soon as lessons are. */
+    savesAll: false,
   };
 }

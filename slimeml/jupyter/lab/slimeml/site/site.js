@@ -46,5 +46,6 @@ export default async function (app, library) {
     inspect: (notebook) => copies.inspect(notebook),
     adopt: (notebook) => copies.adopt(notebook),
     hasLoaded,
+    savesAll: true,
   };
 }
