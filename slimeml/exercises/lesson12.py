@@ -131,7 +131,7 @@ curved_boundary = lesson.prediction(
     "Can you drag the fights so that a boundary becomes curved?",
     wrong("Yes, any boundary"),
     wrong("Only near the edges"),
-    right("No"),
+    right("No, never"),
     seen="The boundaries move and turn, but they stay straight. The slime picks the class with "
     "the largest score. So classes $k$ and $l$ meet where $z_k=z_l$, which means "
     r"$(\mathbf{w}_k-\mathbf{w}_l)^\top\mathbf{x}=0$. That is a straight line. Class $k$ "

@@ -73,7 +73,7 @@ def _(x, noise_sd):
 more_loaves = lesson.prediction(
     "More loaves at each market",
     "Each slime now learns from 100 loaves, and not 11. How many of the 95% intervals miss?",
-    wrong("None"),
+    wrong("None of the intervals"),
     right("About 5"),
     wrong("About 15"),
     wrong("About 50"),

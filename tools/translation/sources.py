@@ -40,10 +40,11 @@ def sources():
     """The texts of each source. One that `tr` looks up belongs to the first source that has it."""
     found = {name: _package_texts(patterns) for name, patterns in MARKED_FILES.items()}
     found |= {path.stem: _lesson_texts(path) for path in lessons.find("")}
-    seen = set()
-    for name, texts in found.items():
-        found[name] = [text for text in texts if text.context or text.english not in seen]
-        seen |= {text.english for text in texts if not text.context}
+    first = {}
+    for name, texts in list(found.items()):
+        found[name] = []
+        for text in texts:
+            found[name if text.context else first.setdefault(text.english, name)].append(text)
     for name, path in editions.PAGES.items():
         found[name] = _collect(prose.translate_prose, path.read_text(encoding="utf-8"))
     for path in sorted(ROOT.glob("homework/*/problems.py")):
