@@ -88,7 +88,8 @@ def wide_lasso(
         residual = z - columns.fitted(w)
     else:
         return None
-    if not ridge and (excess > -NEAR_TIE * thresholds - rounding).any():
+    may_tie = excess > -NEAR_TIE * thresholds - rounding
+    if (ridges[may_tie] <= WELL_CONDITIONED).any():  # a larger ridge would settle the tie
         return None
     least = max(WELL_CONDITIONED, (noise / norms)[active].max(initial=0))
     if (ridges[active] <= least).any():

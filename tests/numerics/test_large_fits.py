@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn import datasets, linear_model
 
+import exact
 from slimeml import Fourier, Gaussian, LinearRegression, LogisticRegression, Sigmoid
 from slimeml.logistic import SeparationWarning
 from slimeml.numerics import least_squares, progress, separation
@@ -105,6 +106,15 @@ def test_a_wide_lasso_meets_the_conditions_for_a_minimum(N, D, seed, monkeypatch
     assert np.abs(pull[w == 0]).max(initial=0) < 1
     assert (residuals.sum() if intercept else model.intercept_) == pytest.approx(0, abs=1e-8)
     assert model.rank_ == min(N, D + intercept)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_tiny_ridge_on_columns_of_very_different_sizes(seed):
+    rng = np.random.default_rng(seed)
+    X, y = rng.normal(size=(8, 20)) * 10 ** rng.uniform(-9, 9, 20), rng.normal(size=8)
+    model = LinearRegression(lasso=1e-6, ridge=1e-6).fit(X, y)
+    w, _ = exact.fit(X, y, 1e-6, 1e-6, np.sign(model.coef_))
+    assert_allclose(model.coef_, w.astype(float), rtol=1e-6)
 
 
 @pytest.mark.parametrize("basis", [Gaussian(30), Sigmoid(30), Fourier(15)], ids=repr)
