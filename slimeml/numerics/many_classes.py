@@ -28,12 +28,13 @@ from slimeml.numerics.progress import progress, report_step
 MANY_WEIGHTS = 100  # with fewer, the whole Hessian is as fast
 MOST_STEPS = 100
 SETTLED = 1e-4  # the search ends when two steps move no score that matters by this much
-NEGLIGIBLE = 1e-11  # a score with a smaller probability does not matter. It is the least damping
+NEGLIGIBLE = 1e-11  # a score with a smaller probability does not matter
+LEAST_DAMPING = 1e-13  # far below that, or the last scores to fall would creep
 CURVED = 1e-7  # no direction is flat if the ridge's curvature, or every probability, is above this
 FIRST_REACH = 8.0  # the damping keeps the first step from moving a score by much more than this
-LONGEST = 4  # times Newton's step
+LONGEST = 16  # times Newton's step
 ROUGH, FINE = 3e-2, 1e-5  # the share of the squared residual that a step leaves, and the last step
-STALE = 6  # after more products than this in one step, the blocks are made again
+STALE = 12  # after more products than this in one step, the blocks are made again
 
 
 @progress()
@@ -63,14 +64,14 @@ def newton_cg(objective: Objective) -> Search:
         return Search((contrasts(K).T @ W).ravel(), steps + 1, outcome)
 
     W = objective.weights(objective.start())
-    (J, P), products, reach, settled = evaluate(W), budget, FIRST_REACH, False
+    (J, P), products, reach, settled = evaluate(W), 0, FIRST_REACH, False
     for steps in range(MOST_STEPS):
         report_step(steps, J)
         weighted = weights * P
         gradient = (weighted - targets) @ Phi + W @ penalty
-        damping = max(np.abs(gradient @ Phi.T).max() / reach, NEGLIGIBLE)
+        damping = max(np.abs(gradient @ Phi.T).max() / reach, LEAST_DAMPING)
         added = penalty + damping * np.eye(len(penalty))
-        if settled or products > STALE:
+        if steps == 0 or settled or products > STALE:
             roots = _inverse_roots_of_blocks(Phi, weighted * (1 - P), added)
         share = FINE if settled else ROUGH
         step, products = _conjugate_gradients(hessian_times, roots, gradient, share, budget)

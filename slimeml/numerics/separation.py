@@ -114,7 +114,7 @@ def _despite_outliers(
     fit: FitRows, X: Table, y: Array, far: Array, ridge: float, best: Solution, outcome: Outcome
 ) -> tuple[Solution, Outcome]:
     """Check a doubtful fit against the fit without the `far` cells' rows. Mend it, or refuse it."""
-    is_far = far.any(axis=1)
+    is_far = np.count_nonzero(far, axis=1) > 0
     near, near_outcome = _working_set(fit, X, y, ~is_far, ridge)
     matters = is_far & _in_doubt(near, X, y)
     if not matters.any():  # the far rows add nothing to the loss
@@ -191,8 +191,7 @@ def _undetermined(basis: Any, X: Table, possible: Array, rank: int, thorough: bo
     white, possible, K = whitened(basis, X.take(rows)), possible[rows], possible.shape[1]
     if white.rank + 1 < rank or possible.sum(axis=0).min() < rank:
         return True
-    parts = (white.Phi[in_doubt] for in_doubt in possible.T)
-    if _is_dependent(min(parts, key=lambda part: np.linalg.eigvalsh(part.T @ part)[0])):
+    if any(_is_dependent(white.Phi[rows]) for rows in sorted(possible.T, key=np.count_nonzero)):
         return True
     if K == 2 or not thorough:
         return False
@@ -211,7 +210,8 @@ def _far_outliers(X: Table, degree: int) -> Array:
     """Shape (N, D): the values whose powers are too far from the others in their column."""
     limit = max(TOO_FAR ** (1 / max(degree, 1)), NEVER_FAR)
     far = np.zeros(X.cells.shape, dtype=bool)
-    for j, cells in enumerate(X.cells.T):
+    for j in range(len(X.labels)):
+        cells = np.asarray(X.column(j))
         if cells.dtype.kind in "biuf" or all(
             issubclass(kind, Real) for kind in set(map(type, cells))
         ):
