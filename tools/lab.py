@@ -37,6 +37,7 @@ BROWSERS = [
 ]
 CLASSROOM = "classroom.test"  # this computer, but without the rights that localhost has
 FLAGS = ["--disable-quic", "--no-proxy-server", f"--host-resolver-rules=MAP {CLASSROOM} 127.0.0.1"]
+SITE_ONLY = "@jupyterlite/pyodide-kernel-extension"  # installed to build the website
 NO_NEWS = {"@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}}
 NO_PROXY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -100,6 +101,9 @@ def serve(folder, *options, port=0, stock=False, settings=None, env=None):
             path = home / "JUPYTERLAB_SETTINGS_DIR" / plugin.replace(":", "/")
             path.parent.mkdir(parents=True, exist_ok=True)
             path.with_suffix(".jupyterlab-settings").write_text(json.dumps(values), "utf-8")
+        page_config = home / "JUPYTER_CONFIG_DIR" / "labconfig" / "page_config.json"
+        page_config.parent.mkdir(parents=True)
+        page_config.write_text(json.dumps({"disabledExtensions": {SITE_ONLY: True}}), "utf-8")
 
         command = [
             sys.executable,

@@ -74,7 +74,7 @@ def _build_jupyterlite(work, site, lessons, offline):
     options = {
         "apps": ["lab"],
         "federated_extensions": [str(path) for path in [*EXTENSIONS, extension]],
-        "ignore_sys_prefix": True,  # which has the extensions of the benchmarks too
+        "ignore_sys_prefix": ["federated_extensions"],  # this Python has more, for other uses
         "no_sourcemaps": True,
         "no_unused_shared_packages": True,
         "output_dir": str(site),
