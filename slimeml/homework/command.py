@@ -91,7 +91,7 @@ def mark(homework: Homework, options: argparse.Namespace) -> None:
     print(f"The marks are in {output.folder / TABLE}")
     print(f"Beside it are {WRITTEN}, {MISTAKES} and the folder {FEEDBACK}.", *warnings, sep="\n")
     if flagged := sum(bool(one.flags) for one in everyone):
-        print(f"{flagged} submissions share their student or their code. Read the column `notes`.")
+        print(f"Submissions to look at yourself: {flagged}. The column `notes` says why.")
 
 
 def main(arguments: list[str] | None = None) -> None:

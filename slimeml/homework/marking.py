@@ -1,9 +1,11 @@
 """Marking a whole class, a few submissions at a time."""
 
 import asyncio
+import builtins
+import re
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from slimeml.homework import scoring
 from slimeml.homework.declaration import Homework
@@ -26,7 +28,7 @@ class Marked:
     feedback: Report  # for the student
     report: Report  # the same for the teacher, in the language that is in use
     answers: dict[int, str]  # the written ones, by the number of the task
-    flags: list[str] = field(default_factory=list)  # for the teacher alone
+    flags: list[str]  # for the teacher alone
 
     @property
     def points(self) -> float:
@@ -46,9 +48,11 @@ async def mark_class(
     inputs = {problem.name: scoring.cases(problem) for problem in homework.problems}
 
     async def mark(submission: Submission) -> Marked:
-        fault = submission.fault or ("" if reader.has_functions(submission.code) else WRONG_SET)
+        in_text = reader.code_in_text(submission.cells)
+        code = submission.code + in_text
+        fault = submission.fault or ("" if reader.has_functions(code) else WRONG_SET)
         async with turns:
-            run = None if fault else await run_notebook(submission.code, inputs, limits)
+            run = None if fault else await run_notebook(code, inputs, limits)
 
         def report() -> Report:
             return scoring.report(homework.problems, run) if run else Report(notes=[tr(fault)])
@@ -57,19 +61,28 @@ async def mark_class(
         with written_in(theirs):
             feedback = report() if theirs != (language or "en") else ours
         answers = {} if fault else reader.answers(submission.cells)
-        marked = Marked(submission, theirs, feedback, ours, answers)
+        flags = ["A function is in a text cell, which was run after the code cells."] * bool(
+            in_text
+        )
+        marked = Marked(submission, theirs, feedback, ours, answers, flags)
         on_marked(marked)
         return marked
 
     everyone = await asyncio.gather(*map(mark, submissions))
     _flag(everyone, "This student also handed in", lambda one: one.submission.student)
     worked = [one for one in everyone if not reader.is_untouched(one.submission.code)]
-    _flag(
-        worked,
-        "The code is the same as in",
-        lambda one: tuple("".join(one.submission.code).split()),
-    )
+    _flag(worked, "The code is the same as in", lambda one: _outline(one.submission.code))
     return everyone
+
+
+def _outline(code: list[str]) -> str:
+    """The code without comments or spaces, and with a number in place of each chosen name."""
+    numbers = {name: number for number, name in enumerate(dir(builtins))}
+    text = re.sub(r"#.*", "", "\n".join(code))
+    text = re.sub(
+        r"(?<![.\w])[^\W\d]\w*", lambda name: f"<{numbers.setdefault(name[0], len(numbers))}>", text
+    )
+    return "".join(text.split())
 
 
 def _flag(everyone: list[Marked], lead: str, key: Callable[[Marked], object]) -> None:

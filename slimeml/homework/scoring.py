@@ -39,10 +39,13 @@ def cases(problem: Problem) -> list[tuple]:
 
 
 def report(problems: list[Problem], run: Run) -> Report:
-    notes = [_described(*place, fault) for place, fault in sorted(run.faults.items())][:5]
+    scores = [_score(problem, run) for problem in problems]
+    told = {score.verdict.message for score in scores}
+    faults = [_described(*place, fault) for place, fault in sorted(run.faults.items())]
+    notes = [fault for fault in faults if fault not in told][:5]
     if run.is_abandoned:
         notes.append(tr("The notebook had to be stopped too often, so some of it was not run."))
-    return Report([_score(problem, run) for problem in problems], notes)
+    return Report(scores, notes)
 
 
 def _score(problem: Problem, run: Run) -> Score:
@@ -79,26 +82,30 @@ def _score_attempt(problem: Problem, answer: Answer, outcomes: list[Outcome]) ->
     if right == count and not wrong and not is_luck:
         return Score(problem.points, Verdict(SOLVED, ""), right)
 
-    if wrong and not wrong[0].outcome.exceeded:
-        others = [trial for trial in hidden if trial is not wrong[0]]
-        message = scheme.explanation([wrong[0], *others], is_hidden=True)
-    elif reason := wrong[0].outcome.exceeded if wrong else answer.stopped:
+    # The message and the evidence are about one call: an error if there is one, and an example
+    # rather than a hidden input.
+    examples = [trial for trial in shown if not scheme.is_right(trial)]
+    first = max(examples + wrong, key=lambda trial: bool(trial.outcome.error), default=None)
+    if first and not first.outcome.exceeded:
+        others = [trial for trial in hidden if trial is not first]
+        message = scheme.explanation([first, *others], is_hidden=True)
+    elif reason := first.outcome.exceeded if first else answer.stopped:
         message = tr(STOPPED.get(reason, CRASHED))
     else:
         message = tr(CONSTANT if is_luck else CRASHED)
-    verdict = Verdict(NOT_YET, message, *_evidence(problem, shown, wrong))
+    if first and any(first is example for example in examples):
+        verdict = Verdict(NOT_YET, message, tr("An example that fails:"), scheme.evidence(first))
+    else:
+        verdict = Verdict(NOT_YET, message, "", _line_of_error(problem, first))
     return Score(problem.points / 2 if right > count / 2 and not is_luck else 0, verdict, right)
 
 
-def _evidence(
-    problem: Problem, shown: list[Trial], wrong: list[Trial]
-) -> tuple[str, list[tuple[str, str]]]:
-    for trial in shown:
-        if not problem.scheme.is_right(trial):
-            return tr("An example that fails:"), problem.scheme.evidence(trial)
-    if wrong and wrong[0].outcome.line:
-        return "", problem.scheme.evidence(replace(wrong[0], case=()))  # the line and its error
-    return "", []
+def _line_of_error(problem: Problem, hidden: Trial | None) -> list[tuple[str, str]]:
+    """The line and the kind of its error. The error's own words may quote the hidden input."""
+    if not hidden or not hidden.outcome.line:
+        return []
+    outcome = replace(hidden.outcome, error=hidden.outcome.error.partition(":")[0])
+    return problem.scheme.evidence(replace(hidden, case=(), outcome=outcome))
 
 
 def _described(cell: int, line: int, fault: Fault) -> str:

@@ -23,7 +23,8 @@ def python_cells(cells: list[str]) -> list[str]:
         if joined and _compiles(joined) and not _compiles(textwrap.dedent(cell)):
             sources[-1], cell = joined, ""
         try:
-            sources.append(TransformerManager().transform_cell(cell))
+            above = re.findall(r"\A\s*\n", cell)  # IPython drops these lines, but they are counted
+            sources.append("".join(above) + TransformerManager().transform_cell(cell))
         except Exception:  # it will be reported as a syntax error
             sources.append(cell)
     return sources

@@ -11,6 +11,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 from zipfile import ZipFile
 
+import nbformat
+
 from slimeml import languages
 from slimeml.languages import phrase
 from slimeml.tables.encoding import guess_encoding
@@ -58,7 +60,7 @@ class Submission:
     @property
     def is_notebook(self) -> bool:
         """Whether it is one, or may have been meant as one."""
-        return self.fault != NOT_A_NOTEBOOK and not self.file.endswith(".py")
+        return self.fault != NOT_A_NOTEBOOK and not self.file.lower().endswith(".py")
 
     @property
     def code(self) -> list[str]:
@@ -137,12 +139,11 @@ def _in_file(
     name: str, size: int, opener: Callable[..., IO[bytes]], depth: int = 0, room: int = ROOM
 ) -> list[Submission]:
     suffix = PurePosixPath(name).suffix.lower()
+    is_known = re.search(r"\.(ipynb(\.json|\.txt)?|py|zip)$", name, re.IGNORECASE)
     try:
         with opener() as file:
             start = file.read(1000)
-            if suffix not in (".ipynb", ".py", ".zip") and not re.match(
-                rb'\W*"(cells|nbformat)"', start
-            ):
+            if not is_known and not re.match(rb'\W*"(cells|nbformat)"', start):
                 return [Submission(name, NOT_A_NOTEBOOK)]
             if not size:
                 return [Submission(name, EMPTY)]
@@ -159,9 +160,11 @@ def _in_file(
 
 
 def _read(name: str, content: bytes) -> Submission:
-    if name.endswith(".py"):
+    if name.lower().endswith(".py"):
         return Submission(name, cells=[Cell(True, content.decode("utf-8-sig", "replace"), "")])
     notebook = json.loads(content)
+    if "worksheets" in notebook:  # format 3 or older, which Jupyter opens too
+        notebook = nbformat.reads(json.dumps(notebook), as_version=4)
     cells = [
         Cell(
             cell.get("cell_type") == "code", "".join(cell.get("source") or ""), str(cell.get("id"))

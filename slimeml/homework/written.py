@@ -34,6 +34,16 @@ class Reader:
         """Whether the code names any of this set's functions."""
         return not self.names or any(re.search(rf"\b{n}\b", "\n".join(code)) for n in self.names)
 
+    def code_in_text(self, cells: list[Cell]) -> list[str]:
+        """The text cells that define a function which no code cell defines."""
+        code = "\n".join(cell.source for cell in cells if cell.is_code)
+        missing = [n for n in self.names if not re.search(rf"def {n}\b|\b{n} *=", code)]
+        return [
+            cell.source
+            for cell in cells
+            if any(re.search(rf"^def {name}\(", cell.source, re.MULTILINE) for name in missing)
+        ]
+
     def is_untouched(self, code: list[str]) -> bool:
         return {line.strip() for line in "\n".join(code).splitlines()} <= self.given | {""}
 

@@ -135,6 +135,30 @@ def test_the_language_is_found_when_one_sign_of_it_is_lost(tmp_path, lost):
     assert submissions.collect(tmp_path, lambda _: False)[0].language == "ja"
 
 
+OLD_CELL = {"cell_type": "code", "language": "python", "input": ["x = 1"], "outputs": []}
+OLD = {
+    "metadata": {},
+    "nbformat": 3,
+    "nbformat_minor": 0,
+    "worksheets": [{"cells": [OLD_CELL]}],
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.ipynb", OLD),
+        ("a.ipynb.txt", NOTEBOOK.decode().encode("utf-16")),
+        ("a.ipynb.json", {"metadata": {}, "cells": [code("x = 1")]}),
+        ("a.PY", b"x = 1"),
+    ],
+    ids=["format 3", "UTF-16", "metadata first", "capitals"],
+)
+def test_the_code_is_found_however_it_was_saved(tmp_path, name, content):
+    (submission,) = submissions.collect(hand_in(tmp_path, {name: content}), lambda _: False)
+    assert (submission.student, submission.code) == ("a", ["x = 1"])
+
+
 def test_text_stays_text_in_a_spreadsheet():
     for text in "=1+1", "+1", "-1", "@SUM(A1)", " =1", "＝1", "007", "1e5", "1-2", "1" * 18:
         assert as_text(text) == f"'{text}"

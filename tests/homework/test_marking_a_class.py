@@ -22,8 +22,11 @@ from made_up_class import (
     read_marks,
 )
 
+from slimeml.exercises.running import Outcome
+from slimeml.homework import scoring
 from slimeml.homework.command import main
 from slimeml.homework.loading import load
+from slimeml.homework.process import Answer, Run
 
 HOSTILE = "<script>alert(1)</script> =1+1"
 
@@ -52,7 +55,10 @@ def with_forged_outputs():
 
 def small_class():
     """Each file's content, the total that it deserves, and words from its notes."""
-    copied = answered(spread="def spread(y):\n    return y.std() ** 2")
+    copied = answered(spread="def spread(y):\n    sd = y.std()\n    return sd**2")
+    reworded = answered(spread="def spread(y):  # mine\n    s=y.std()\n    return s ** 2")
+    in_text = answered(spread="def spread(y):\n    return {(1, 5): 4, (2, 2, 5): 2}[tuple(y)]")
+    in_text["cells"][6]["cell_type"] = "markdown"
     return {
         "学生甲.ipynb": (answered(written=f"全部相等。{HOSTILE}"), 9, ""),
         "学生乙（がくせい）.ipynb": (
@@ -65,17 +71,17 @@ def small_class():
             "one less than the number",
         ),
         "student_01.ipynb": (copied, 9, "same as in student_02.ipynb"),
-        "student_02.ipynb": (copied, 9, "same as in student_01.ipynb"),
+        "student_02.ipynb": (reworded, 9, "same as in student_01.ipynb"),
         "student_03/homework (final).ipynb": (reordered(), 9, "also handed in student_03/old"),
         "student_03/old.ipynb": (with_forged_outputs(), 0, "still has ..."),
         "student_04.ipynb": (
             answered(
                 spread="def spread(y):\n    return 4.0 if len(y) == 2 else 2.0",
-                capped="def capped(x, k)\n    return x",
+                capped="\n\ndef capped(x, k)\n    return x",
                 parts="def parts(total):\n    return 4, 6",
             ),
             0,
-            "SyntaxError",
+            "2 capped: Line 3 of code cell 3 has an error: SyntaxError",
         ),
         "student_05.ipynb": (
             answered(
@@ -102,6 +108,7 @@ def small_class():
         "student_10.ipynb": (bare("def other_week(x):\n    return x"), 0, "another week"),
         "student_11.pdf": (b"%PDF-1.4", 0, "not a notebook"),
         "=student_12.ipynb": (b"[]", 0, "damaged"),
+        "student_13.ipynb": (in_text, 5, "in a text cell"),
     }
 
 
@@ -148,6 +155,31 @@ def test_feedback_names_mistakes_and_gives_nothing_away(marked):
     for file in marked[1]:
         for secret in "secret_deviations", "1234.5", "1.23", "All are equal", *hidden_answers:
             assert secret not in page(marked, file).partition("</style>")[2]
+
+
+def test_an_error_does_not_quote_the_hidden_input(marked):
+    assert "KeyError" in page(marked, "student_13.ipynb")
+    assert "KeyError:" not in page(marked, "student_13.ipynb")
+
+
+def test_an_error_is_told_once(marked):
+    assert page(marked, "student_04.ipynb").count("SyntaxError") == 1
+
+
+@pytest.mark.parametrize(
+    ("on_hidden", "message", "last_row"),
+    [
+        (Outcome(error="ZeroDivisionError: 7", line="2: 1 / 0"), "by zero", "ZeroDivisionError"),
+        (Outcome([1, 2]), "returns nothing", "None"),
+    ],
+)
+def test_the_message_and_the_evidence_are_about_one_call(on_hidden, message, last_row):
+    problem = load(SET).problems[0]
+    outcomes = [on_hidden] * len(problem.hidden) + [Outcome(None)] * len(problem.shown)
+    run = Run({problem.name: Answer(True, {0: outcomes})})
+    (score,) = scoring.report([problem], run).scores
+    assert message in score.verdict.message
+    assert score.verdict.evidence[-1][1] == last_row
 
 
 def test_the_teachers_pages(marked):
