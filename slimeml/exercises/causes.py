@@ -161,7 +161,7 @@ def spoiled_solution(solution: Code, theirs: Code | None, is_theirs: Test) -> st
         names = {
             node.id for node in ast.walk(edit.within or edit.place) if isinstance(node, ast.Name)
         }
-        used = ", ".join(f"`{name}`" for name in solution.parameters if name in names)
+        used = tr(", ").join(f"`{name}`" for name in solution.parameters if name in names)
         found = tr("One possible mistake gives exactly your results.")
         where = tr("Look at the step that uses {arguments}.", arguments=used) if used else ""
         return f"{found} {edit.message} {where}".strip()

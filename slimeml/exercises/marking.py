@@ -74,7 +74,7 @@ class Scheme:
                 "Replace `...` on line {lines}, then run the cell again.",
                 "Replace `...` on lines {lines}, then run the cell again.",
                 len(blanks),
-                lines=", ".join(map(str, blanks)),
+                lines=tr(", ").join(map(str, blanks)),
             )
             return Verdict(NOT_STARTED, message)
         with protected(function), protected(self.solution):

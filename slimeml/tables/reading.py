@@ -90,7 +90,7 @@ def read(
         for number in totals:
             layout.skip([number], tr("a total or average"))
         table, of_columns = _values(layout, decimal, dates)
-    table.attrs["reading"] = "; ".join(dict.fromkeys(notes + layout.notes + of_columns))
+    table.attrs["reading"] = tr("; ").join(dict.fromkeys(notes + layout.notes + of_columns))
     return table
 
 

@@ -108,7 +108,7 @@ def _readout(study: Study, rows: pd.DataFrame, named: pd.DataFrame) -> str:
     cooks = zip(names[named.index], named.cooks_distance, strict=True)
     listed = [tr("row {row} ({cook:.2g})", row=shown(name), cook=cook) for name, cook in cooks]
     lines = [
-        tr("These rows move the fit most, by Cook's distance: {rows}.", rows=", ".join(listed)),
+        tr("These rows move the fit most, by Cook's distance: {rows}.", rows=tr(", ").join(listed)),
         tr(
             "A distance over {large} is large. "
             "Such a row lies beyond a dashed line in the last plot.",

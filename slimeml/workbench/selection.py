@@ -115,7 +115,7 @@ class Selection:
 
     @property
     def left_out(self) -> list[str]:
-        return [_left_out(*rows, "; ".join(why)) for rows, why in self._reasons.items()]
+        return [_left_out(*rows, tr("; ").join(why)) for rows, why in self._reasons.items()]
 
     @property
     def outputs(self) -> int:
@@ -167,7 +167,7 @@ class Selection:
         labels = [str(label) for label in first.index]
         if quoting is not None:
             labels = [f"{label} (“{shown(cell)}”)" for label, cell in first[quoting].items()]
-        self._reasons.setdefault((", ".join(labels), len(rows)), []).append(reason)
+        self._reasons.setdefault((tr(", ").join(labels), len(rows)), []).append(reason)
 
     def _check_categories(self, name: Any, column: pd.Series) -> None:
         count, example = column.nunique(), column.iloc[0]

@@ -65,6 +65,7 @@ def _number_faults(english, translation):
     spelt = [n for words, n in NUMBER_WORDS.items() if re.search(rf"\b(?:{words})", lower)]
     small = [*range(LARGEST_PLAIN + 1), *spelt]
     spelt = small + [a * b for a in small for b in spelt] + [a + b for a in small for b in spelt]
+    spelt += [0.5] * ("half" in lower)
 
     def is_in(value, values):
         return any(math.isclose(value, other * scale) for other in values for scale in scales)
