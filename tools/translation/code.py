@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from mpl_toolkits.mplot3d import Axes3D
 
 WORD = re.compile(r"(?<![\\\w])[A-Za-z][a-z]+(?!\w)")
-NAME_AND_COLON = re.compile(r"\}: ")  # no word, but each language has its own punctuation
+PUNCTUATED = re.compile(r"\}[:.] ")  # no word, but each language has its own punctuation
 SHOWN_ARGUMENTS = {"xlabel", "ylabel", "zlabel", "label", "title", "description"}
 SHOWN_BY = {"print", "text", "annotate", "set_title", "set_xlabel", "set_ylabel", "set_label"}
 # Words that a library reads, where the code around them does not show it.
@@ -118,7 +118,7 @@ def _literal(node, translate, names, line):
         else:
             template += f"{{{len(fields)}}}"
             fields.append(part)
-    if not WORD.search(template) and not NAME_AND_COLON.search(template):
+    if not WORD.search(template) and not PUNCTUATED.search(template):
         return None
     note = ", ".join(f"{{{n}}} is {ast.unparse(field.value)}" for n, field in enumerate(fields))
     parts = []
