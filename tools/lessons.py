@@ -27,7 +27,7 @@ from PIL import Image
 
 import drafts
 import roles
-from slimeml.jupyter.launcher import drop_widgets
+from slimeml.jupyter import WIDGET_VIEW
 
 ROOT = Path(__file__).resolve().parent.parent
 NOTEBOOKS = ROOT / "notebooks"
@@ -56,6 +56,15 @@ def outputs(notebook):
 def pictures(notebook):
     """The bundle of every output that holds a PNG."""
     return [output.data for _, output in outputs(notebook) if "image/png" in output.get("data", {})]
+
+
+def drop_widgets(notebook):
+    """Remove what needs a live kernel, leaving each widget's stored picture and text."""
+    notebook.metadata.pop("widgets", None)
+    for cell in notebook.cells:
+        for output in list(cell.get("outputs", [])):
+            if output.get("data", {}).pop(WIDGET_VIEW, None) and not output["data"]:
+                cell["outputs"].remove(output)
 
 
 def normalise(notebook):

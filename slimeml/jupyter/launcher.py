@@ -12,7 +12,6 @@ from tempfile import mkdtemp
 from typing import Any
 
 from slimeml import languages
-from slimeml.jupyter import WIDGET_VIEW
 from slimeml.jupyter.folder import copy_lessons, language_of, place, shipped_lessons
 from slimeml.languages import phrase, tr
 
@@ -42,21 +41,6 @@ For example: slimeml my-lessons --port 9000 --no-browser"""
 def usage() -> str:
     codes = ", ".join(f"{code} ({languages.name(code)})" for code in languages.available())
     return tr(USAGE, folder=DEFAULT_FOLDER, codes=codes)
-
-
-def drop_widgets(notebook: dict[str, Any]) -> None:
-    """Remove what needs a live kernel, leaving each widget's stored picture and text."""
-    notebook.get("metadata", {}).pop("widgets", None)
-    for cell in notebook.get("cells", []):
-        for output in list(cell.get("outputs", [])):
-            if output.get("data", {}).pop(WIDGET_VIEW, None) and not output["data"]:
-                cell["outputs"].remove(output)
-
-
-def before_saving(model: dict[str, Any], **_: Any) -> None:
-    """Jupyter's pre-save hook. Without it, a reopened lesson says "model not found"."""
-    if model.get("type") == "notebook" and model.get("content"):
-        drop_widgets(model["content"])
 
 
 def read_language(arguments: list[str]) -> tuple[str | None, list[str]]:
@@ -129,7 +113,6 @@ def serve(folder: Path, options: list[str]) -> None:
     defaults.LabApp.extension_manager = "readonly"
 
     server = LabApp.initialize_server([f"--ServerApp.root_dir={folder}", *options], config=defaults)
-    server.contents_manager.register_pre_save_hook(before_saving)
     server.web_app.settings.setdefault("websocket_max_message_size", MAX_MESSAGE_BYTES)
     server.web_app.settings["static_custom_path"].insert(0, str(LAB_FILES))
     # With nowhere to look for kernels, Jupyter offers this Python, which has slimeml.
