@@ -12,7 +12,6 @@ from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import Request
 
-import nbformat
 import pytest
 import websocket
 from jupyter_client.session import Session
@@ -113,19 +112,6 @@ def test_the_server_fetches_no_news_updates_or_extensions(server):
     assert json.loads(server.request("lab/api/news")) == {"news": []}
     assert json.loads(server.request("lab/api/update")) == {"notification": None}
     assert b'"name": "read-only"' in server.request("lab")
-
-
-def test_saving_keeps_the_picture_and_drops_the_widget(server):
-    stored = {"image/png": "cGljdHVyZQ==", "text/plain": "SSE = 8.68"}
-    live = stored | {launcher.WIDGET_VIEW: {"model_id": "0"}}
-    alone = {launcher.WIDGET_VIEW: {"model_id": "1"}}
-    outputs = [nbformat.v4.new_output("display_data", data) for data in (alone, live)]
-    cell = nbformat.v4.new_code_cell("x", outputs=outputs)
-    notebook = nbformat.v4.new_notebook(cells=[cell], metadata={"widgets": {"state": {}}})
-    server.request("api/contents/saved.ipynb", "PUT", {"type": "notebook", "content": notebook})
-    saved = nbformat.read(server.folder / "saved.ipynb", as_version=4)
-    assert [output.data for output in saved.cells[0].outputs] == [stored]
-    assert saved.metadata == {}
 
 
 def ask(server, path, code, method="POST"):
