@@ -19,6 +19,7 @@ from slimeml.languages import phrase, tr
 WRONG_SET = phrase(
     "The notebook has none of the functions of this homework. Is it from another week?"
 )
+IN_TEXT = "A function is in a text cell, which was run after the code cells."
 
 
 @dataclass
@@ -61,10 +62,7 @@ async def mark_class(
         with written_in(theirs):
             feedback = report() if theirs != (language or "en") else ours
         answers = {} if fault else reader.answers(submission.cells)
-        flags = ["A function is in a text cell, which was run after the code cells."] * bool(
-            in_text
-        )
-        marked = Marked(submission, theirs, feedback, ours, answers, flags)
+        marked = Marked(submission, theirs, feedback, ours, answers, [IN_TEXT] if in_text else [])
         on_marked(marked)
         return marked
 
