@@ -82,14 +82,18 @@ def listen_now(server: Any) -> None:
     server._bind_http_server_tcp = lambda: True
 
 
+def menu_locale(language: str) -> str:
+    """The name of JupyterLab's language pack for this language, such as zh_CN, or else "en"."""
+    packs = sorted(entry_points(group="jupyterlab.languagepack").names)
+    return next((pack for pack in packs if pack.split("_")[0] == language), "en")
+
+
 def lab_settings(language: str) -> Path:
     """A temporary folder with the course's defaults for JupyterLab, and the menus' language."""
     settings = Path(mkdtemp())
     atexit.register(shutil.rmtree, settings, ignore_errors=True)
-    packs = sorted(entry_points(group="jupyterlab.languagepack").names)  # such as zh_CN
-    locale = next((pack for pack in packs if pack.split("_")[0] == language), "en")
     shutil.copy(LAB_FILES / "overrides.json5", settings)
-    menus = {"@jupyterlab/translation-extension:plugin": {"locale": locale}}
+    menus = {"@jupyterlab/translation-extension:plugin": {"locale": menu_locale(language)}}
     (settings / "overrides.json").write_text(json.dumps(menus), encoding="utf-8")
     return settings
 

@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from importlib.metadata import entry_points
 from pathlib import Path
 
 import json5
@@ -13,7 +12,7 @@ import json5
 from live import packages
 from slimeml import languages
 from slimeml.jupyter import content, folder, record, trust
-from slimeml.jupyter.launcher import FIRST_LESSON, LAB_FILES
+from slimeml.jupyter.launcher import FIRST_LESSON, LAB_FILES, menu_locale
 
 INSTALLED = Path(sys.prefix, "share", "jupyter", "labextensions")
 KERNEL = INSTALLED / "@jupyterlite" / "pyodide-kernel-extension"
@@ -95,10 +94,8 @@ def _build_jupyterlite(work, site, lessons, offline):
 
 def _editions(lessons):
     """For site/language.js: the languages that have lessons, with English first."""
-    packs = entry_points(group="jupyterlab.languagepack").names  # such as zh_CN
-    locales = {pack.split("_")[0]: pack for pack in packs}
     return [
-        {"code": code, "name": languages.name(code), "locale": locales.get(code, "en"), "place": at}
+        {"code": code, "name": languages.name(code), "locale": menu_locale(code), "place": at}
         for code in languages.available()
         if (at := folder.place(code)) + FIRST_LESSON in lessons
     ]
