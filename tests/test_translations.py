@@ -9,6 +9,7 @@ from fontTools.ttLib import TTFont
 from matplotlib.font_manager import findfont
 
 import lessons
+import roles
 from slimeml import languages
 from translation import catalogues, checks, code, editions, prose
 from translation.sources import ROOT, sources
@@ -63,7 +64,7 @@ def test_a_stored_edition_is_the_generated_one_and_gets_the_english_results(lang
     assert lessons.faults(stored) == []
     for english, cell in zip(lessons.read(path).cells, stored.cells, strict=True):
         assert cell.metadata.slideshow == english.metadata.slideshow
-        if cell.cell_type == "code":
+        if cell.cell_type == "code" and not roles.card(cell):  # the catalogue checks a card
             assert shown_numbers(cell) == shown_numbers(english), cell.source
 
 

@@ -125,7 +125,8 @@ def answers(explorer):
             const find = (selector) => explorer.querySelector(selector);
             const press = (node, key) => node.dispatchEvent(
                 new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
-            const [knob, point] = [find("[role=slider]"), find(".slimeml-handle:not([hidden])")];
+            const knob = find(".noUi-target:not([disabled]) [role=slider]");
+            const point = find(".slimeml-handle:not([hidden])");
             if (knob) {
                 const atEnd = knob.closest(".noUi-target").noUiSlider.getPositions()[0] > 99;
                 press(knob, atEnd ? "ArrowLeft" : "ArrowRight");
