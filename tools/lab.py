@@ -35,6 +35,8 @@ BROWSERS = [
     r"%ProgramFiles(x86)%\Google\Chrome\Application\chrome.exe",
     r"%LocalAppData%\Google\Chrome\Application\chrome.exe",
 ]
+# The archive that the tests bundle with the website. Without one, they use Pyodide's own host.
+PYODIDE = os.environ.get("SLIMEML_PYODIDE") and Path(os.environ["SLIMEML_PYODIDE"]).resolve()
 CLASSROOM = "classroom.test"  # this computer, but without the rights that localhost has
 FLAGS = ["--disable-quic", "--no-proxy-server", f"--host-resolver-rules=MAP {CLASSROOM} 127.0.0.1"]
 SITE_ONLY = "@jupyterlite/pyodide-kernel-extension"  # installed to build the website

@@ -1,4 +1,4 @@
-"""Drive the system's Firefox and WebKitGTK, which Playwright cannot. They reach only this computer.
+"""Drive the system's Firefox and WebKitGTK, which Playwright cannot.
 
 with firefox(folder) as browser:
     browser.open(address)
@@ -6,6 +6,7 @@ with firefox(folder) as browser:
 
 Both take the commands of WebDriver (https://www.w3.org/TR/webdriver2/): Firefox through its own
 Marionette socket, and WebKit through WebKitWebDriver, on a screen that Xvfb provides.
+Unless they are started `online`, they reach only this computer.
 """
 
 import base64
@@ -21,6 +22,7 @@ import urllib.request
 from lab import NO_PROXY, TIMEOUT
 
 CONTROL, DOWN, ENTER, ESCAPE, PAGE_DOWN = "\ue009\ue015\ue006\ue00c\ue00f"
+PATIENCE = {"timeouts": {"script": TIMEOUT * 1000}}
 COMMANDS = {  # Marionette's name: the method and path in HTTP
     "Navigate": ("POST", "url"),
     "Refresh": ("POST", "refresh"),
@@ -154,12 +156,11 @@ def _wait_for_port(port):
 
 
 @contextlib.contextmanager
-def firefox(home):
+def firefox(home, online=False):
     """A headless Firefox, with a new profile in the folder `home`."""
     with contextlib.ExitStack() as stack:
         proxy, port = stack.enter_context(_closed_port()), _free_port()
-        preferences = {
-            "marionette.port": port,
+        offline = {
             "network.dns.disabled": True,
             "network.proxy.type": 1,
             "network.proxy.allow_bypass": False,
@@ -167,7 +168,8 @@ def firefox(home):
         }
         for scheme in ("http", "ssl"):
             name = f"network.proxy.{scheme}"
-            preferences |= {name: "127.0.0.1", f"{name}_port": proxy}
+            offline |= {name: "127.0.0.1", f"{name}_port": proxy}
+        preferences = {"marionette.port": port} | ({} if online else offline)
         lines = (f"user_pref({json.dumps(pair)[1:-1]});\n" for pair in preferences.items())
         (home / "user.js").write_text("".join(lines), "utf-8")
         command = ["firefox-esr", "--headless", "--marionette", "--no-remote", "--profile", home]
@@ -191,12 +193,12 @@ def firefox(home):
             return result and result.get("value")
 
         receive()  # a greeting
-        send("NewSession", timeouts={"script": TIMEOUT * 1000})
+        send("NewSession", **PATIENCE)
         yield Browser(send)
 
 
 @contextlib.contextmanager
-def webkit(home):
+def webkit(home, online=False):
     """WebKitGTK's MiniBrowser, with its files in the folder `home`."""
     with contextlib.ExitStack() as stack:
         proxy, port = f"127.0.0.1:{stack.enter_context(_closed_port())}", _free_port()
@@ -220,7 +222,7 @@ def webkit(home):
             return ask(method, f"{session}/{path}", parameters)
 
         proxies = {"httpProxy": proxy, "sslProxy": proxy, "noProxy": ["127.0.0.1", "localhost"]}
-        wanted = {"proxy": {"proxyType": "manual"} | proxies, "timeouts": {"script": TIMEOUT * 1000}}
+        wanted = PATIENCE | ({} if online else {"proxy": {"proxyType": "manual"} | proxies})
         started = ask("POST", "session", {"capabilities": {"alwaysMatch": wanted}})
         session = f"session/{started['sessionId']}"
         stack.callback(ask, "DELETE", session)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import urllib.request
 
 import pytest
 
@@ -10,10 +11,31 @@ from slimeml.jupyter import record
 from slimeml.jupyter.folder import shipped_lessons
 
 
+@pytest.fixture(scope="session")
+def give_up():
+    """Call it when the computer lacks something: the test skips, but in CI it fails."""
+    return pytest.fail if os.environ.get("CI") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def built(give_up, tmp_path_factory):
+    """A folder to serve, with the website's live course in its course/html/live."""
+    pytest.importorskip("jupyterlite_core", reason="needs the site's tools: uv run pytest")
+    from live import packages, site
+
+    if not lab.PYODIDE:
+        try:
+            urllib.request.urlopen(f"{packages.PYODIDE_CDN_URL}/pyodide.mjs", timeout=20).close()
+        except OSError:
+            give_up("the live course needs the internet, or an archive named in SLIMEML_PYODIDE")
+    top = tmp_path_factory.mktemp("www")
+    site.build(top / "course" / "html" / "live", lab.PYODIDE)
+    return top
+
+
 @pytest.fixture(scope="module")
-def browser():
+def browser(give_up):
     if lab.find_browser() is None:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("the browser tests need Chromium or Chrome, and found neither")
     with lab.chromium() as running:
         yield running

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shutil
-import urllib.request
 import zipfile
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -27,7 +26,7 @@ from live import packages, site  # noqa: E402
 
 expect.set_options(timeout=lab.TIMEOUT * 1000)
 
-ARCHIVE = os.environ.get("SLIMEML_PYODIDE") and Path(os.environ["SLIMEML_PYODIDE"]).resolve()
+ARCHIVE = lab.PYODIDE
 LESSONS = folder.shipped_lessons("en")
 FIRST, BREAD, BASES, WORKBENCH = (
     next(name for name in LESSONS if name.startswith(number)) for number in ("00", "01", "06", "09")
@@ -40,21 +39,7 @@ def bump(x, centre, width):
 
 
 @pytest.fixture(scope="module")
-def built(browser, tmp_path_factory):
-    """The folder that is served. The website is in its course/html."""
-    if not ARCHIVE:
-        try:
-            urllib.request.urlopen(f"{packages.PYODIDE_CDN_URL}/pyodide.mjs", timeout=20).close()
-        except OSError:
-            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-            give_up("the live course needs the internet, or an archive named in SLIMEML_PYODIDE")
-    top = tmp_path_factory.mktemp("www")
-    site.build(top / "course" / "html" / "live", ARCHIVE)
-    return top
-
-
-@pytest.fixture(scope="module")
-def files(built):
+def files(browser, built):
     with lab.serve_files(built) as server:
         server.url = server.url.replace("127.0.0.1", lab.CLASSROOM)
         yield server

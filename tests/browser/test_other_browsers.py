@@ -1,7 +1,6 @@
 """A student goes through lesson 06 in Firefox and in WebKit, under `slimeml` and on the website."""
 
 import io
-import os
 import shutil
 import zipfile
 
@@ -22,11 +21,12 @@ CONTROLS = ".noUi-handle, .slimeml-handle:not([hidden]), select, [type=checkbox]
 
 
 @pytest.fixture(params=PROGRAMS)
-def student(request, tmp_path_factory):
+def student(request, give_up, tmp_path_factory):
     if not all(map(shutil.which, PROGRAMS[request.param])):
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up(f"this test needs {' and '.join(PROGRAMS[request.param])}")
-    with getattr(other_browsers, request.param)(tmp_path_factory.mktemp("home")) as browser:
+    start = getattr(other_browsers, request.param)
+    online = "built" in request.fixturenames and not lab.PYODIDE  # for Pyodide's own host
+    with start(tmp_path_factory.mktemp("home"), online) as browser:
         yield browser
 
 

@@ -17,6 +17,13 @@ function startKernelEarly(session) {
   session.initialize = () => started.then(initialize);
 }
 
+/** In a menu, an arrow or a letter picks an option. JupyterLab would move to, or add, a cell. */
+function leaveKeysToMenus(event) {
+  const picks = event.key.startsWith("Arrow") || event.key.length === 1;
+  const inMenu = event.target.matches(".jp-OutputArea :is(select, [type=radio])");
+  if (picks && inMenu && !event.ctrlKey && !event.metaKey) event.stopPropagation();
+}
+
 export default async function (app, library, host) {
   const { CodeCell } = await library("@jupyterlab/cells");
   const { IDocumentManager } = await library("@jupyterlab/docmanager");
@@ -25,6 +32,7 @@ export default async function (app, library, host) {
   const notebooks = await app.resolveRequiredService(INotebookTracker);
   const documents = await app.resolveRequiredService(IDocumentManager);
   leaveOutWidgets(app.serviceManager.contents);
+  document.body.addEventListener("keydown", leaveKeysToMenus);
   document.body.style.setProperty("--slimeml-show-code", `"${CSS.escape(tr("Show code"))}"`);
 
   const lessons = new WeakMap(); // by document, which may have several views
