@@ -11,6 +11,7 @@ Unless they are started `online`, they reach only this computer.
 
 import base64
 import contextlib
+import io
 import json
 import os
 import socket
@@ -18,6 +19,8 @@ import subprocess
 import time
 import urllib.error
 import urllib.request
+
+from PIL import Image
 
 from lab import NO_PROXY, TIMEOUT
 
@@ -56,8 +59,8 @@ class Browser:
     def reload(self):
         self.send("Refresh")
 
-    def screenshot(self, path):
-        path.write_bytes(base64.b64decode(self.send("TakeScreenshot", full=False)))
+    def screenshot(self):
+        return Image.open(io.BytesIO(base64.b64decode(self.send("TakeScreenshot", full=False))))
 
     def evaluate(self, expression, *args):
         """The value of a JavaScript expression, in which the other arguments are `args`."""

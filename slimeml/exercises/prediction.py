@@ -134,7 +134,7 @@ class Prediction(Task):
                 kept = box.value = self.guess
             box.disabled = button.disabled = self.is_final
             if not self._accepts(box.value.strip()):
-                note.value = tr(NOT_A_NUMBER)
+                note.value = cards.paragraph("", tr(NOT_A_NUMBER))
 
         box.observe(lambda _: submit(), "value")
         button = cards.button(tr("Keep my guess"), submit)

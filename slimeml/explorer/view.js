@@ -63,7 +63,8 @@ async function render({ model, el }) {
   async function show(frame) {
     if (!requests.hasEdits()) layers.forEach((update, i) => update(frame.points[i]));
     turnAreas.forEach((area, i) => cover(area, frame.solids[i]));
-    Object.assign(stage.style, { maxWidth: `${frame.size[0]}px`, aspectRatio: frame.size.join(" / ") });
+    stage.style.maxWidth = `${frame.size[0]}px`;
+    stage.style.setProperty("--ratio", frame.size[0] / frame.size[1]);
     const bitmap = await decode(frame);
     if (frame.serial >= painted.serial) paint(frame, bitmap);
     bitmap.close();
@@ -73,7 +74,8 @@ async function render({ model, el }) {
     painted = frame;
     const [width, height] = frame.size.map((side) => side * frame.scale);
     if (picture.width !== width || picture.height !== height) Object.assign(picture, { width, height });
-    picture.getContext("2d", { alpha: false }).drawImage(bitmap, 0, 0);
+    // Kept off the graphics card, where WebKit leaves a canvas blank after it has been hidden.
+    picture.getContext("2d", { alpha: false, willReadFrequently: true }).drawImage(bitmap, 0, 0);
     Object.assign(picture.dataset, { serial: frame.serial, sharp: frame.sharp });
     picture.classList.toggle("slimeml-failed", frame.failed);
     text.textContent = frame.text;

@@ -1,6 +1,7 @@
 """A student goes through lesson 06 in Firefox and in WebKit, under `slimeml` and on the website."""
 
 import io
+import itertools
 import shutil
 import zipfile
 
@@ -75,6 +76,8 @@ def write(student, old, *lines):
 def answer(student):
     for option in ("A wave", "sin(w₂x)"):  # of a prediction, and of a question
         student.click(student.find(".slime-live button", option))
+    student.click(student.find(".slime-live button", "Hint"))
+    student.find(".slime-live p", "Hint 1 of")
     write(student, "@practice.bump.check", "@practice.bump.check", BUMP)
 
 
@@ -87,9 +90,17 @@ def see_the_answers(student):
 def step_through_slides(student):
     student.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 0")
     student.click(student.find('.jp-NotebookPanel [data-command="slimeml:slides"]'))
-    for number in (1, 2, 3):
+    shown = "[...document.querySelectorAll('.slimeml-picture')].find(one => one.checkVisibility())"
+    for number in itertools.count(1):
         student.find(".slimeml-remote span", f"{number} / ")
+        if canvas := student.evaluate(shown):
+            break
         student.type(PAGE_DOWN)
+    box = student.evaluate("args[0].getBoundingClientRect().toJSON()", canvas)
+    shape = student.evaluate("args[0].width / args[0].height", canvas)
+    assert box["width"] / box["height"] == pytest.approx(shape, rel=0.01)
+    inside = box["left"] + 9, box["top"] + 9, box["right"] - 9, box["bottom"] - 9
+    wait_for(lambda: student.screenshot().crop(inside).convert("L").getextrema()[0] < 99, "ink")
     student.type(ESCAPE)
     student.wait("!document.querySelector('.slimeml-slides')")
 
