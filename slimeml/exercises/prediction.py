@@ -75,7 +75,7 @@ class Prediction(Task):
 
         def draw() -> cards.Fallback:
             kept = tr("Your guess is final.") if self.is_final else tr("Your guess is kept.")
-            note.value = kept if self.guess else ""
+            note.value = cards.paragraph("", kept) if self.guess else ""
             draw_inputs()
             notes = [(tr("Your guess:"), self._shown_guess())] if self.guess else []
             return as_text(tr("Predict."), self.prompt, self._letters, notes)

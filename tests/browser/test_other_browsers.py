@@ -83,6 +83,7 @@ def answer(student):
 
 def see_the_answers(student):
     student.find(".slime-live .slime-chosen", "A wave")
+    student.find(".slime-live p", "Your guess is kept")
     student.find(".slime-live .slime-why", "inside the sine")
     student.find(".slime-live", "Solved so far: 2 of")
 
@@ -137,9 +138,10 @@ def stop_an_endless_loop(student):
 
 def download(student):
     """The archive that the button offers. A dialog would ask where to put it, so none is saved."""
-    student.evaluate("void (HTMLAnchorElement.prototype.click = function () { offer = this.href })")
+    keep = "function () { window.offer = this.href }"
+    student.evaluate(f"void (HTMLAnchorElement.prototype.click = {keep})")
     student.click(student.find("button", "Download my work"))
-    read = "fetch(offer).then(file => file.bytes()).then(bytes => [...bytes])"
+    read = "fetch(window.offer).then(file => file.bytes()).then(bytes => [...bytes])"
     return zipfile.ZipFile(io.BytesIO(bytes(student.wait(f"window.offer && {read}"))))
 
 
