@@ -22,8 +22,9 @@ import urllib.request
 
 from PIL import Image
 
-from lab import NO_PROXY, TIMEOUT
+from lab import NO_PROXY
 
+TIMEOUT = 900  # seconds; on a busy machine, WebKit needs minutes to start a lesson on the website
 CONTROL, DOWN, ENTER, ESCAPE, PAGE_DOWN = "\ue009\ue015\ue006\ue00c\ue00f"
 PATIENCE = {"timeouts": {"script": TIMEOUT * 1000}}
 COMMANDS = {  # Marionette's name: the method and path in HTTP
