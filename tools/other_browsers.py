@@ -206,7 +206,8 @@ def webkit(home, online=False):
     """WebKitGTK's MiniBrowser, with its files in the folder `home`."""
     with contextlib.ExitStack() as stack:
         proxy, port = f"127.0.0.1:{stack.enter_context(_closed_port())}", _free_port()
-        command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp"]
+        command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-noreset"]
+        command += ["-nolisten", "tcp"]
         screen = stack.enter_context(_running(command, home, stdout=subprocess.PIPE))
         display = {"DISPLAY": f":{int(screen.stdout.readline())}", "GDK_BACKEND": "x11"}
         stack.enter_context(_running(["WebKitWebDriver", f"--port={port}"], home, display))
