@@ -135,7 +135,7 @@ def test_a_lesson_runs_and_every_explorer_answers(visit, name):
         pytest.skip(errors[0])
     assert not errors
     explorers = page.locator(".slimeml-explorer")
-    expect(explorers).to_have_count(len(re.findall(rb'"(@explore|workbench\()', LESSONS[name])))
+    expect(explorers).to_have_count(len(re.findall(rb'"@explore|= workbench\(', LESSONS[name])))
     for explorer in explorers.all():
         explorer.scroll_into_view_if_needed()
         answers(explorer)
