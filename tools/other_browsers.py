@@ -205,12 +205,15 @@ def firefox(home, online=False):
 def webkit(home, online=False):
     """WebKitGTK's MiniBrowser, with its files in the folder `home`."""
     with contextlib.ExitStack() as stack:
-        proxy, port = f"127.0.0.1:{stack.enter_context(_closed_port())}", _free_port()
+        proxy, port = f"http://127.0.0.1:{stack.enter_context(_closed_port())}", _free_port()
         command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-noreset"]
         command += ["-nolisten", "tcp"]
         screen = stack.enter_context(_running(command, home, stdout=subprocess.PIPE))
         display = {"DISPLAY": f":{int(screen.stdout.readline())}", "GDK_BACKEND": "x11"}
-        stack.enter_context(_running(["WebKitWebDriver", f"--port={port}"], home, display))
+        # Not WebDriver's own proxy setting, with which MiniBrowser can crash as it starts.
+        offline = {"http_proxy": proxy, "https_proxy": proxy, "no_proxy": "127.0.0.1,localhost"}
+        environment = display | ({} if online else offline)
+        stack.enter_context(_running(["WebKitWebDriver", f"--port={port}"], home, environment))
         _wait_for_port(port)
 
         def ask(method, path, body=None):
@@ -226,9 +229,7 @@ def webkit(home, online=False):
             method, path = COMMANDS[command]
             return ask(method, f"{session}/{path}", parameters)
 
-        proxies = {"httpProxy": proxy, "sslProxy": proxy, "noProxy": ["127.0.0.1", "localhost"]}
-        wanted = PATIENCE | ({} if online else {"proxy": {"proxyType": "manual"} | proxies})
-        started = ask("POST", "session", {"capabilities": {"alwaysMatch": wanted}})
+        started = ask("POST", "session", {"capabilities": {"alwaysMatch": PATIENCE}})
         session = f"session/{started['sessionId']}"
         stack.callback(ask, "DELETE", session)
         yield Browser(send)
