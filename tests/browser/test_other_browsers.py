@@ -12,7 +12,7 @@ import other_browsers
 from other_browsers import CONTROL, DOWN, ENTER, ESCAPE, PAGE_DOWN, wait_for
 from slimeml.jupyter.folder import shipped_lessons
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.other_browsers
 
 BASES = "06_basis_functions.ipynb"
 BUMP = "def bump(x, centre, width): return np.exp(-0.5 * ((x - centre) / width) ** 2)"
