@@ -77,6 +77,10 @@ SPOILED: list[tuple[Callable, str]] = [
 
 # What is still to be done to the learner's answer, to give the right one.
 UNFINISHED: list[tuple[Callable, str]] = [
+    (
+        np.squeeze,
+        phrase("Your values are right, but they have an extra pair of brackets around them."),
+    ),
     (lambda a: a[0], phrase("The first of your values is the answer. Return only that one.")),
     (np.sum, phrase("Your result is an array of the right terms. Add them up into one number.")),
     (
@@ -94,10 +98,6 @@ UNFINISHED: list[tuple[Callable, str]] = [
     (lambda a: a[:, 1:], phrase("Your result has a column too many, at the start.")),
     (lambda a: a[:-1], phrase("Your result has a value too many, at the end.")),
     (lambda a: a[1:], phrase("Your result has a value too many, at the start.")),
-    (
-        np.squeeze,
-        phrase("Your values are right, but they have an extra pair of brackets around them."),
-    ),
 ]
 
 COMBINED: list[tuple[Callable, str]] = [

@@ -128,6 +128,12 @@ def test_result_near_zero_is_not_called_a_fraction_of_the_expected_one():
     assert "divided by" not in message(LINE, body)
 
 
+@pytest.mark.parametrize("wrap", [lambda v: v[None, :], lambda v: [v], lambda v: v[None, None]])
+def test_right_values_in_a_row_of_a_matrix_are_not_called_its_first_value(wrap):
+    scheme = Scheme(lambda x: 2 * x, lambda rng: ((rng.normal(size=n),) for n in (3, 4, 5)))
+    assert "extra pair of brackets" in scheme.mark(lambda x: wrap(2 * x)).message
+
+
 def test_swapped_pair_of_different_shapes():
     scheme = lesson11.one_more_sip.scheme
     assert "swapped" in scheme.mark(lambda *a: scheme.solution(*a)[::-1]).message
