@@ -15,7 +15,7 @@ from slimeml.languages import tr
 FOLDER = "_figures"
 
 
-def figure(output, address, moves, site):
+def figure(output, readout, address, moves, site):
     """The HTML of an output with a picture, which is written to a file in the folder `site`."""
     png = base64.b64decode(output.data["image/png"])
     file = f"{FOLDER}/{sha256(png).hexdigest()[:16]}.png"
@@ -36,7 +36,7 @@ def figure(output, address, moves, site):
     else:
         label = tr("Open this figure in the live lesson")
     order = tr("This screen is narrow, so the left part of the figure is shown first.")
-    return parts.figure(picture, readout(output), address, label, order)
+    return parts.figure(picture, readout, address, label, order)
 
 
 def readout(output):

@@ -26,7 +26,7 @@ INSTRUCTION = re.compile(
 
 def cells(notebook, lesson, site):
     """The cells of the page. Its pictures are written to the folder `site`."""
-    english = {c.id: c.source for c in nbformat.read(editions.ROOT / lesson, as_version=4).cells}
+    english = {c.id: c for c in nbformat.read(editions.ROOT / lesson, as_version=4).cells}
     kept = without_progress(notebook.cells)
     figure = None  # the address of the last figure since the last prediction was asked
     for cell, following in zip_longest(kept, kept[1:]):
@@ -36,7 +36,7 @@ def cells(notebook, lesson, site):
                 title, _, text = cell.source.partition("\n")
                 cell.source = f"{title}\n\n{live_links.notice(lesson)}\n{text}"
             elif not has_link(following):
-                cell.source = with_link(cell.source, english[cell.id], address)
+                cell.source = with_link(cell.source, english[cell.id].source, address)
             yield cell
         elif roles.card(cell):
             name = cell.source.split(".")[1]
@@ -51,10 +51,11 @@ def cells(notebook, lesson, site):
         else:
             moves = bool(MOVES.search(cell.source))
             figure = address if has_picture(cell) else figure
-            cell.outputs = [
-                html(figures.figure(output, address, moves, site)) if is_picture(output) else output
-                for output in cell.outputs
-            ]
+            for i, output in enumerate(cell.outputs):
+                if is_picture(output):
+                    asks = INSTRUCTION.search(figures.readout(english[cell.id].outputs[i]))
+                    readout = "" if asks else figures.readout(output)
+                    cell.outputs[i] = html(figures.figure(output, readout, address, moves, site))
             yield folded(cell)
 
 

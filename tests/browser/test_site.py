@@ -90,10 +90,13 @@ def test_a_lesson_is_whole_and_fits_and_leads_to_its_live_cells(visit, site, pat
     assert not re.findall(r".{0,20}(?:\$|\*\*|\\[a-z]|&#|Not started|Solved so far).{0,20}", prose)
 
     figures = page.locator(".still")
-    for bundle, figure in zip(pictures(notebook), figures.all(), strict=True):
+    english = pictures(nbformat.read(NOTEBOOKS / path.name, as_version=4))
+    for bundle, original, figure in zip(pictures(notebook), english, figures.all(), strict=True):
         numbers, image = bundle["text/plain"].strip(), figure.locator("img").first
         assert image.evaluate("image => image.naturalWidth && image.alt.length > 5")
-        if "\\" in numbers:
+        if re.search("Click|Press", original["text/plain"]):  # a still has no box and no button
+            assert not figure.locator(".readout").count()
+        elif "\\" in numbers:
             assert figure.locator(".readout mjx-container").is_visible()
         elif numbers and not numbers.startswith("<Figure"):
             assert figure.locator(".readout").inner_text().strip() == numbers
