@@ -39,7 +39,8 @@ def test_it_runs_with_its_bold_and_every_slide_fits(browser, server, language, n
         prose = lesson.page.locator(".jp-RenderedMarkdown, .slime-card").evaluate_all(
             """parts => parts.map(part => {
                 const copy = part.cloneNode(true);
-                copy.querySelectorAll("code, pre, style, mjx-container").forEach(e => e.remove());
+                const notProse = "code, pre, style, mjx-container, .slime-option button";
+                copy.querySelectorAll(notProse).forEach(e => e.remove());
                 return copy.textContent;
             })"""
         )
