@@ -92,6 +92,13 @@ CHINESE = (
 )
 
 
+def test_every_text_that_the_extension_marks_is_collected():
+    scripts = catalogues.LAB_WORDS.parent.rglob("*.js")
+    code = "".join(path.read_text(encoding="utf-8") for path in scripts)
+    marked = set(re.findall(r'\btr\(\s*"([^"]+)"', code))
+    assert "Show code" in marked and marked == {text.english for text in sources()["lab"]}
+
+
 def test_a_good_translation_may_reorder_and_write_words_as_digits():
     assert checks.faults(ENGLISH, CHINESE, is_markdown=True) == []
 

@@ -67,6 +67,8 @@ def test_a_student_goes_from_the_launcher_to_a_solved_lesson_06(browser, server,
         card = notebook.locator(".slime-progress")
         card.get_by_text(progress.format(solved=0, total=len(tasks))).wait_for()
         expect(page.locator('[data-command="slimeml:slides"]:visible')).to_have_text(tr("Slides"))
+        fold = "getComputedStyle(document.body).getPropertyValue('--slimeml-show-code')"
+        assert page.evaluate(fold) == f'"{tr("Show code")}"' != '"Show code"'
         questions = iter(notebook.locator(".slime-question").all())
         for name, task in tasks.items():
             if isinstance(task, Question):

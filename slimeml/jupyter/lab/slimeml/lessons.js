@@ -33,7 +33,8 @@ export default async function (app, library, host) {
   const documents = await app.resolveRequiredService(IDocumentManager);
   leaveOutWidgets(app.serviceManager.contents);
   document.body.addEventListener("keydown", leaveKeysToMenus);
-  document.body.style.setProperty("--slimeml-show-code", `"${CSS.escape(tr("Show code"))}"`);
+  const showCode = CSS.escape(tr("Show code"));
+  document.body.style.setProperty("--slimeml-show-code", `"${showCode}"`);
 
   const lessons = new WeakMap(); // by document, which may have several views
   async function watch(panel) {
