@@ -85,10 +85,15 @@ def test_a_student_goes_from_the_launcher_to_a_solved_lesson_06(browser, server,
         card.get_by_text(progress.format(solved=len(tasks), total=len(tasks))).wait_for()
 
 
-def test_a_link_leads_to_the_translated_heading(browser, server, language):
-    lesson = lab.Notebook(browser.new_page(viewport=SCREEN), server, f"{language}/refresher.ipynb")
-    link = lesson.page.locator('.jp-RenderedMarkdown table a[href^="#"]').last
-    heading = unquote(link.get_attribute("href")[1:]).replace("-", " ")
-    link.click()
-    expect(lesson.page.locator(".jp-Notebook h2", has_text=heading).first).to_be_in_viewport()
+def test_links_lead_to_translated_headings_in_another_notebook_and_in_the_same_one(
+    browser, server, language
+):
+    name = f"{language}/09_trendlines_and_your_data.ipynb"
+    lesson = lab.Notebook(browser.new_page(viewport=SCREEN), server, name)
+    notebook = lesson.page.locator(".jp-Notebook:visible")
+    for selector in 'a[href*="refresher.ipynb"][href*="#"]', 'table a[href^="#"]':
+        link = notebook.locator(selector).last
+        heading = unquote(link.get_attribute("href").partition("#")[2])
+        link.click()
+        expect(notebook.locator(f'h2[data-jupyter-id="{heading}"]')).to_be_in_viewport()
     lesson.close()

@@ -24,6 +24,18 @@ function leaveKeysToMenus(event) {
   if (picks && inMenu && !event.ctrlKey && !event.metaKey) event.stopPropagation();
 }
 
+/** JupyterLab does not decode a link's "%E5%8B%BE", so it finds only English headings. */
+function followLinksToHeadings(notebook) {
+  const setFragment = notebook.setFragment.bind(notebook);
+  notebook.setFragment = (fragment) => setFragment(decodeURIComponent(fragment));
+  notebook.node.addEventListener("click", (event) => {
+    const link = event.target.closest('a[href^="#"]');
+    if (!link) return;
+    event.preventDefault();
+    notebook.setFragment(link.hash);
+  });
+}
+
 export default async function (app, library, host) {
   const { CodeCell } = await library("@jupyterlab/cells");
   const { IDocumentManager } = await library("@jupyterlab/docmanager");
@@ -38,6 +50,7 @@ export default async function (app, library, host) {
 
   const lessons = new WeakMap(); // by document, which may have several views
   async function watch(panel) {
+    followLinksToHeadings(panel.content);
     await panel.context.ready;
     if (lessons.has(panel.context)) return;
     const lesson = new Lesson(panel, { CodeCell, Widget, documents, host });
