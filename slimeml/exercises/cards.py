@@ -11,7 +11,8 @@ from slimeml.exercises.marking import NOT_STARTED, NOT_YET, SOLVED, Verdict
 from slimeml.exercises.markup import to_html, with_lead
 from slimeml.languages import phrase, tr
 
-MARKS = {NOT_STARTED: "○", NOT_YET: "✗", SOLVED: "✓"}
+# Translators: these mark a task as not started, wrong and solved. In Japan, ○ would mean right.
+MARKS = {NOT_STARTED: phrase("○"), NOT_YET: phrase("✗"), SOLVED: phrase("✓")}
 LEADS = {
     NOT_STARTED: phrase("Not started."),
     NOT_YET: phrase("Not yet."),
@@ -28,7 +29,7 @@ def paragraph(lead: str, text: str) -> str:
 
 
 def _lead(verdict: Verdict) -> str:
-    return f"{MARKS[verdict.status]} {tr(LEADS[verdict.status])}"
+    return f"{tr(MARKS[verdict.status])} {tr(LEADS[verdict.status])}"
 
 
 def verdict_html(verdict: Verdict) -> str:

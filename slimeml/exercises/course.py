@@ -37,7 +37,8 @@ def course_progress() -> None:
             link = f"[{label}]({quote(best)})" if best in counts else label
             score = tr("{solved} of {total}", solved=solved, total=total)
             plain.append(f"{title}: {score}")
-            markdown.append(f"| {link} | {'●' * solved:○<{total}} | {score} |")
+            bar = (tr("●") * solved).ljust(total, tr("○"))
+            markdown.append(f"| {link} | {bar} | {score} |")
         in_all = sum(len(lesson.tasks) for _, _, lesson in lessons)
         heading = tr(
             "Solved in the whole course: {solved} of {total}.", solved=solved_in_all, total=in_all

@@ -9,6 +9,10 @@ from slimeml.languages import phrase, tr
 # These describe the line that raised the error, so they are false if that line is a library's.
 OF_THE_LINE = {
     r"bitwise_xor|for \^": POWER,
+    r"name '[A-Za-z0-9_]*ー\w*' is not defined": phrase(
+        "Python reads `ー` as a letter. For a minus sign, switch your keyboard to English "
+        "(half-width) input, and type `-`."
+    ),
     r"name '(?P<name>\w+)' is not defined": phrase(
         "The name `{name}` has no value. Check its spelling. Does it need `np.`, or an `import`?"
     ),

@@ -1,4 +1,4 @@
-"""Explaining the syntax error that a Chinese or Japanese keyboard causes in a cell.
+"""Explaining a cell's syntax error, such as those that a Chinese or Japanese keyboard causes.
 
 Such a cell never runs, so no exercise in it reaches its check.
 """
@@ -22,10 +22,8 @@ def half_width(text: str) -> str:
     return unicodedata.normalize("NFKC", text).translate(SIGNS)
 
 
-def explain_character(error: BaseException | None) -> str:
+def explain_character(error: SyntaxError) -> str:
     """What to type instead, if this is Python's error for a full-width character."""
-    if not isinstance(error, SyntaxError):
-        return ""
     found = re.match(r"invalid .*character.*U\+(\w+)", error.msg)
     if not found:
         return ""
@@ -57,5 +55,10 @@ def watch_cells() -> None:
 
 
 def _after_cell(result: Any) -> None:
-    if message := explain_character(getattr(result, "error_before_exec", None)):
+    if isinstance(error := getattr(result, "error_before_exec", None), SyntaxError):
+        message = explain_character(error) or tr(
+            "Python cannot read line {line}. On that line and the one before, check the brackets, "
+            "colons and quotation marks, and the spaces at the start.",
+            line=error.lineno,
+        )
         display(cards.Paragraphs([("⚠", message)]))

@@ -134,7 +134,7 @@ class Lesson:
         lines = [tr("Solved so far: {solved} of {total}", solved=solved, total=len(tasks))]
         for task in tasks:
             line = tr(PROGRESS[task.status], title=tr(task.title))
-            lines.append(f"{cards.MARKS[task.status]} {line}")
+            lines.append(f"{tr(cards.MARKS[task.status])} {line}")
         if guesses:
             lines.append(tr("Predictions made: {count}", count=guesses))
         return lines

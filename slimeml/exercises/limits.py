@@ -1,16 +1,17 @@
 """Stopping a call that runs too long or takes too much memory, with no thread and no signal."""
 
+import dis
 import inspect
 import sys
 import tracemalloc
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from time import perf_counter, process_time
 from traceback import walk_stack
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 import numpy as np
@@ -44,6 +45,13 @@ def memory_ceiling(room: int) -> Iterator[None]:
 def _is_downloading(frame: FrameType) -> bool:
     """On the website, an import may first have to fetch its package."""
     return any(f.f_code.co_qualname == "OnDemand.find_spec" for f, _ in walk_stack(frame))
+
+
+@lru_cache(maxsize=256)
+def _jumps_to_itself(code: CodeType) -> bool:
+    """`while True: pass` is one such instruction, so Python 3.11 never reports a new line in it."""
+    steps = dis.get_instructions(code)
+    return any(step.opname == "JUMP_BACKWARD" and step.argval == step.offset for step in steps)
 
 
 class Stopped(BaseException):
@@ -85,7 +93,7 @@ class Watchdog:
         self._modules = len(sys.modules)
 
     def _trace(self, frame: FrameType, event: str, _: Any) -> Any:
-        if perf_counter() > self._next_look and event in ("line", "call"):
+        if perf_counter() > self._next_look and event in ("line", "call", "opcode"):
             self._look(frame)
         if event == "call" and frame.f_globals.get("__package__"):  # a library
             if frame.f_code.co_name == "<module>":  # being imported, it may reserve much memory
@@ -94,6 +102,8 @@ class Watchdog:
                 return self._refuse_infinity
             if frame.f_globals is not self._globals:
                 return None  # to watch its calls is enough, and quicker than to watch its lines
+        if event == "call":
+            frame.f_trace_opcodes = _jumps_to_itself(frame.f_code)
         return self._trace
 
     def _refuse_infinity(self, frame: FrameType, *_: Any) -> Any:

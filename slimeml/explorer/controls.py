@@ -169,6 +169,7 @@ def as_control(name: str, given: Any) -> widgets.Widget:
         digits = len(f"{control.base**control.max:.0f}")
         control.readout_format = f".{min(max(digits, 3), 7)}"
     for part in control, *inputs(control):
+        part.tooltip = getattr(part, "tooltip", None) or ""  # ipywidgets would show "null"
         state = {n: getattr(part, n) for n in ("value", "repeat") if hasattr(part, n)}
         _first_states.setdefault(part, state)
     return control

@@ -57,7 +57,7 @@ class Check:
             return tr("Your function runs."), tr(
                 "This check cannot tell whether your answer is right. Test it yourself."
             )
-        return f"{cards.MARKS[SOLVED]} {tr('Right on the examples.')}", tr(
+        return f"{tr(cards.MARKS[SOLVED])} {tr('Right on the examples.')}", tr(
             "Your mark comes from other inputs, so test your function on some of your own."
         )
 

@@ -45,7 +45,7 @@ def feedback(homework: Homework, one: Marked, table: Table) -> str:
 
 def _problem_card(problem: Problem, score: Score) -> str:
     verdict, count = score.verdict, len(problem.hidden)
-    lead = f"{cards.MARKS[verdict.status]} {_out_of(score.points, problem.points)}"
+    lead = f"{tr(cards.MARKS[verdict.status])} {_out_of(score.points, problem.points)}"
     tally = tr(
         "Hidden inputs with the right result: {right} of {total}.", right=score.right, total=count
     )

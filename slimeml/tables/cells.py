@@ -71,7 +71,7 @@ def find_separator(text: str) -> str:
         return [row for above, row in pairwise(_cut(top, separator)) if len(above) == len(row) > 1]
 
     # Commas come late in a tie, because they may be decimal marks.
-    best = max("\t;,，|", key=lambda separator: (len(alike(separator)), separator in top[-1]))
+    best = max("\t;,，、|", key=lambda separator: (len(alike(separator)), separator in top[-1]))
     if len(top[0].split()) == 1 and (kind(top[-1]) != "word" or count(top[-1].split()) < 2):
         return best  # a single column may hold 25 kg, or New York
     spaced, rows = alike(" "), alike(best)

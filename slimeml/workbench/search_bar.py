@@ -75,6 +75,4 @@ def _progress(step: Progress) -> str:
 
 
 def _result(found: Found) -> str:
-    return tr(
-        "Chose the simplest of {count} settings. No other was clearly better.", count=found.tried
-    )
+    return tr("Tried {count} settings, and chose the simplest of the best ones.", count=found.tried)

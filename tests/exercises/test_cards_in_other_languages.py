@@ -26,6 +26,7 @@ from slimeml.exercises import (
     right,
     wrong,
 )
+from slimeml.exercises.errors import explain_error
 from slimeml.exercises.exercise import Exercise
 from slimeml.exercises.marking import NOT_YET, SOLVED
 from slimeml.exercises.markup import to_html, to_markdown
@@ -319,12 +320,14 @@ def test_full_width_number_is_read(typed):
         ("x = ２", "needs `2`"),
         ("x = 【1】", "needs `[`"),
         ("def f():\n\u3000return 1", "Line 2 has a full-width space"),
-        ("x = 2²", None),
-        ("x = (", None),
+        ("x = 2²", "cannot read line 1."),
+        ("x = 1\nx = (", "cannot read line 2."),
+        ("if True:\nx = 1", "cannot read line 2."),
+        ("1 / 0", None),
         ("x = '（'  # ，", None),
     ],
 )
-def test_full_width_character_in_a_cell_is_explained(code, told, monkeypatch):
+def test_syntax_error_in_a_cell_is_explained(code, told, monkeypatch):
     shell, notes = InteractiveShell.instance(), []
     monkeypatch.setattr(keyboard, "display", lambda note: notes.append(repr(note)))
     try:
@@ -348,3 +351,9 @@ def test_full_width_character_in_a_cell_is_explained(code, told, monkeypatch):
 )
 def test_markup_needs_no_spaces(text, html):
     assert re.sub("<math.*?</math>", "M", to_html(to_markdown(text))) == f"<p>{html}</p>\n"
+
+
+@pytest.mark.parametrize(("name", "is_minus"), [("ーx", True), ("yーw", True), ("データ", False)])
+def test_long_vowel_typed_for_a_minus_is_named(name, is_minus):
+    told = explain_error(f"NameError: name '{name}' is not defined", in_library=False)
+    assert ("minus sign" in told) == is_minus

@@ -21,6 +21,10 @@ def endless():
         pass
 
 
+def endless_on_one_line():
+    while True: pass  # noqa: E701  # fmt: skip
+
+
 def catches_everything():
     while True:
         try:
@@ -47,7 +51,8 @@ def endless_in_a_library():
 
 
 @pytest.mark.parametrize(
-    "function", [endless, catches_everything, answers_when_stopped, endless_in_a_library]
+    "function",
+    [endless, endless_on_one_line, catches_everything, answers_when_stopped, endless_in_a_library],
 )
 def test_endless_call_is_stopped_and_leaves_no_trace(function):
     before = sys.gettrace(), np.geterr(), tracemalloc.is_tracing()

@@ -114,6 +114,7 @@ def test_every_kind_of_source():
         (HEADER + ROWS).replace(",", ", "),
         (HEADER + ROWS).replace(",", "   "),
         (HEADER + ROWS).replace(",", "，"),
+        (HEADER + ROWS).replace(",", "、"),
         "sep=;\n" + (HEADER + ROWS).replace(",", ";"),
         "```csv\n" + HEADER + ROWS + "```\n",
         "| weight | shop | price |\n|---|---|---|\n"

@@ -31,6 +31,7 @@ CONFIG = {
     "disabledExtensions": [
         "@jupyterlite/pyodide-kernel-extension:kernel",  # site/kernel.js takes its place
         "@jupyterlite/application-extension:service-worker-manager",
+        "@jupyterlite/application-extension:clear-browser-data",  # erases work, warning in English
     ],
 }
 SETTINGS = {
@@ -89,7 +90,7 @@ def _build_jupyterlite(work, site, lessons, offline):
     index = site / "lab" / "index.html"
     head = HEAD.replace("{style}", f"extensions/slimeml/{style}")
     html = index.read_text("utf-8").replace("<script>", f"{head}<script>", 1)
-    index.write_text(html, "utf-8")
+    index.write_text(html.replace("Loading JupyterLite...", "slimeml …"), "utf-8")  # no language
 
 
 def _editions(lessons):

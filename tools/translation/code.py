@@ -34,6 +34,7 @@ def translate_code(source, translate, names):
     for node in _strings(tree):
         line = lines[node.lineno - 1].decode().strip()
         if literal := _literal(node, translate, names, line):
+            literal = literal.replace("\\u3000", "\u3000")  # a full-width space, which repr escapes
             edits.append(
                 ((node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset), literal)
             )
