@@ -256,6 +256,7 @@ def test_search_puts_the_page_that_explains_a_term_first(visit, query, first):
         ("zh", "残差", "01_"),
         ("ja", "基底関数", "06_"),
         ("ja", "過学習", "07_"),
+        ("ja", "ハイパーパラメーター", "06_"),
         ("ja", "二重降下", "10_"),
     ],
 )

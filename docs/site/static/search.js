@@ -6,7 +6,7 @@ const EXCERPT = { before: 60, length: 220 }; // in characters
 
 /** A pattern for a word. An English one may have another ending, or -ize for -ise. */
 function wordPattern(word) {
-  if (!/^[a-z]+$/i.test(word)) return word;
+  if (!/^[a-z]+$/i.test(word)) return word.replace(/(?<=..)ー$/, "ー?"); // as in パラメーター
   const stem = word.replace(/(?<=.{4})(ing|ed|es|e|s)$/i, "").replace(/(?<=[iy])[sz]/gi, "[sz]");
   return `(?<![a-z])${stem}${word.length > 3 ? "[a-z]*" : "s?(?![a-z])"}`;
 }
