@@ -56,7 +56,7 @@ def assert_code_reproduces(bench, capsys, variables=None):
     printed = [float(number) for number in re.findall(r": (\S+)", first + last)]
     assert bool(table) == (bench.weights is not None)
     if table:
-        rows = [line.split()[-5:] for line in table.splitlines()[1:]]
+        rows = [line.split()[-5:] for line in table.partition("p_value\n")[2].splitlines()]
         assert np.array(rows, dtype=float) == pytest.approx(
             bench.weights.to_numpy(), rel=1e-4, abs=1e-9
         )
