@@ -75,4 +75,4 @@ def _progress(step: Progress) -> str:
 
 
 def _result(found: Found) -> str:
-    return tr("Tried {count} settings, and chose the simplest of the best ones.", count=found.tried)
+    return tr("Chose the simplest of the best settings, after trying {count}.", count=found.tried)
