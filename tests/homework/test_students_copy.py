@@ -1,6 +1,7 @@
 """Declaring a set, and the copy that students get."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -212,13 +213,13 @@ def test_no_package_holds_the_sets():
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("uv"), reason="builds with uv")
+@pytest.mark.skipif("UV" not in os.environ, reason="builds with uv, so needs uv run")
 def test_the_sets_are_in_no_sdist_and_no_wheel(tmp_path):
     clutter = shutil.ignore_patterns(".*", "*.egg-info", "build", "dist", "site")
     source = shutil.copytree(ROOT, tmp_path / "source", ignore=clutter)
     for options in [], ["--wheel"]:  # with no option, the wheel is built from the sdist
         subprocess.run(
-            ["uv", "build", "-q", "-o", tmp_path / f"dist{len(options)}", *options],
+            [os.environ["UV"], "build", "-q", "-o", tmp_path / f"dist{len(options)}", *options],
             cwd=source,
             check=True,
         )
