@@ -37,7 +37,7 @@ def course_progress() -> None:
             link = f"[{label}]({quote(best)})" if best in counts else label
             score = tr("{solved} of {total}", solved=solved, total=total)
             plain.append(f"{title}: {score}")
-            bar = (tr("●") * solved).ljust(total, tr("○"))
+            bar = tr("●") * solved + tr("○") * (total - solved)
             markdown.append(f"| {link} | {bar} | {score} |")
         in_all = sum(len(lesson.tasks) for _, _, lesson in lessons)
         heading = tr(
