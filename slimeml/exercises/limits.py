@@ -7,11 +7,11 @@ import tracemalloc
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from time import perf_counter, process_time
 from traceback import walk_stack
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,8 @@ import numpy as np
 from slimeml.exercises.values import all_finite
 
 LAPACK = tuple(inspect.unwrap(f).__code__ for f in (np.linalg.lstsq, np.linalg.svd))
+# `while True: pass` is this one instruction, so Python 3.11 never reports a new line in it.
+JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 SECONDS = 3.0
 BYTES = 500_000_000
 ROOM = 2 * BYTES
@@ -45,13 +47,6 @@ def memory_ceiling(room: int) -> Iterator[None]:
 def _is_downloading(frame: FrameType) -> bool:
     """On the website, an import may first have to fetch its package."""
     return any(f.f_code.co_qualname == "OnDemand.find_spec" for f, _ in walk_stack(frame))
-
-
-@lru_cache(maxsize=256)
-def _jumps_to_itself(code: CodeType) -> bool:
-    """`while True: pass` is one such instruction, so Python 3.11 never reports a new line in it."""
-    steps = dis.get_instructions(code)
-    return any(step.opname == "JUMP_BACKWARD" and step.argval == step.offset for step in steps)
 
 
 class Stopped(BaseException):
@@ -103,7 +98,7 @@ class Watchdog:
             if frame.f_globals is not self._globals:
                 return None  # to watch its calls is enough, and quicker than to watch its lines
         if event == "call":
-            frame.f_trace_opcodes = _jumps_to_itself(frame.f_code)
+            frame.f_trace_opcodes = JUMP_TO_ITSELF in frame.f_code.co_code
         return self._trace
 
     def _refuse_infinity(self, frame: FrameType, *_: Any) -> Any:
